@@ -1,0 +1,120 @@
+"""What the two commands have in common: game options, number types, and errors as one line."""
+
+import logging
+import math
+import os
+import re
+import sys
+from collections.abc import Callable
+from decimal import Decimal
+from functools import wraps
+from typing import Any
+
+import click
+
+from beggar.errors import BeggarError
+from beggar.game.cards import STANDARD
+from beggar.game.notation import parse_deck
+from beggar.game.rules import CLASSIC, RULE_SETS, Setup
+
+Command = Callable[..., None]
+_INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    """A user's mistake gets one clear line and an exit status, never a traceback."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):  # a name must not crash a console that lacks its letters
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(errors="backslashreplace")
+        kwargs["standalone_mode"] = False
+        try:
+            sys.exit(super().main(*args, **kwargs))
+        except click.exceptions.NoArgsIsHelpError as error:
+            error.show()
+            sys.exit(error.exit_code)
+        except click.ClickException as error:
+            message, status = error.format_message(), error.exit_code
+        except BeggarError as error:
+            message, status = str(error), error.exit_status
+        except click.Abort:
+            sys.exit(_INTERRUPTED)
+        except OSError as error:
+            cause = error.strerror or str(error)
+            message, status = f"{error.filename}: {cause}" if error.filename else cause, 1
+        click.echo(f"Error: {' '.join(message.splitlines())}", err=True)
+        sys.exit(status)
+
+
+class WholeNumber(click.ParamType[int]):
+    """Exact at any size: 1000000, 1,000,000, 1_000_000, 1e6, 2^20, 2**20 or 0xFFFFF."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        text = str(value).strip().lower()
+        if re.fullmatch(r"\d{1,3}([,_ ]\d{3})+", text):
+            text = re.sub("[,_ ]", "", text)
+        if power := re.fullmatch(r"(\d{1,3})(?:\^|\*\*)(\d{1,3})([+-]\d{1,40})?", text):
+            number = int(power[1]) ** int(power[2]) + int(power[3] or 0)
+        elif re.fullmatch(r"0x[0-9a-f]{1,60}", text):
+            number = int(text, 16)
+        elif re.fullmatch(r"\d{1,60}(\.\d{1,60})?(e\+?\d{1,2})?", text) and Decimal(text) == int(
+            Decimal(text)
+        ):
+            number = int(Decimal(text))
+        else:
+            number = -1
+        if number < 0:
+            self.fail(f"{value!r} is not a whole number from 0 up, such as 1000000, 1e6 or 2^20", param, ctx)
+        return int(number)
+
+
+class Finite(click.FloatRange):
+    """click's own range lets `nan` through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number = float(super().convert(value, param, ctx))
+        if math.isnan(number):
+            self.fail(f"{value!r} is not a number", param, ctx)
+        return number
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON on standard output.")
+rules_option = click.option(
+    "--rules",
+    type=click.Choice(RULE_SETS, case_sensitive=False),
+    default=CLASSIC,
+    show_default=True,
+    help="The rule set.",
+)
+players_option = click.option("--players", type=int, help="2 for classic; 2 to 8 for knockout.")
+deck_option = click.option(
+    "--deck",
+    metavar="standard|camicia|CARDS",
+    callback=lambda _context, _option, text: None if text is None else parse_deck(text),
+    help="A named deck, or the cards spelled out, such as --------------JJQQKK.",
+)
+
+
+def setup_options(command: Command) -> Command:
+    """Give a command --rules, --players and --deck, as one `setup`."""
+
+    @wraps(command)
+    def with_setup(rules: str, players: int | None, deck: Any, **others: Any) -> None:
+        command(setup=Setup(rules, 2 if players is None else players, deck or STANDARD), **others)
+
+    return rules_option(players_option(deck_option(with_setup)))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def log_to_stderr(with_time: bool = False) -> None:
+    logging.basicConfig(
+        format="%(asctime)s %(message)s" if with_time else "%(message)s", datefmt="%Y-%m-%d %H:%M:%S"
+    )
+    for package in ("beggar", "beggar_client", "beggar_coordinator"):
+        logging.getLogger(package).setLevel(logging.INFO)

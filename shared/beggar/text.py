@@ -1,0 +1,34 @@
+"""Text from other people, made safe to store and show."""
+
+import unicodedata
+
+MAX_NAME = 40
+_JOINERS = "\u200c\u200d"  # emoji and some scripts need these two
+
+
+def harmless(text: str) -> str:
+    """Drop escape codes, direction overrides and the like, and make all white space single spaces."""
+    hidden = ("Cc", "Cf", "Cs")
+    kept = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in hidden)
+    return " ".join("".join(kept).split())
+
+
+def short_number(number: float) -> str:
+    """Such as `950`, `31.4 million` or `4.2e+17`."""
+    if number >= 1e15:
+        return f"{number:.1e}"
+    for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if number >= size:
+            return f"{number / size:.1f} {name}"
+    return f"{number:,.0f}"
+
+
+def short_time(seconds: float) -> str:
+    for size, name in ((365.25 * 86400, "years"), (86400, "days"), (3600, "hours"), (60, "minutes")):
+        if seconds >= 2 * size:
+            return f"{short_number(seconds / size)} {name}"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
+
+
+def public_name(name: str, volunteer: str) -> str:
+    return name or f"volunteer {volunteer[:8]}"
