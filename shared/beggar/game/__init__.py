@@ -1,0 +1,1 @@
+"""Decks, notation, rule sets and the reference player. Nothing here needs numba."""

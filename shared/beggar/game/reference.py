@@ -1,0 +1,91 @@
+"""The reference player. It reads like the rules, and every faster player is tested against it."""
+
+from collections import deque
+
+from beggar.game.cards import DEBT, Deal, write_deal
+from beggar.game.outcome import Game
+from beggar.game.rules import CLASSIC, MAX_TRICKS, UndecidedError, check_players
+
+
+class Table:
+    """A game in progress, between tricks."""
+
+    def __init__(self, deal: Deal, rules: str = CLASSIC) -> None:
+        check_players(rules, len(deal))
+        self.hands = [deque(hand) for hand in deal]
+        self.leader = 0
+        self.cards = 0
+        self.winner: int | None = None
+        self.play_trick = self._classic_trick if rules == CLASSIC else self._knockout_trick
+
+    def position(self) -> Deal:
+        """The hands, the leading one first."""
+        return tuple("".join(hand) for hand in self.hands[self.leader :] + self.hands[: self.leader])
+
+    def _lay(self, seat: int, pile: list[str]) -> int:
+        """Lay a seat's top card, and return the debt that it demands."""
+        pile.append(self.hands[seat].popleft())
+        self.cards += 1
+        return DEBT[pile[-1]]
+
+    def _pick_up(self, seat: int, pile: list[str]) -> None:
+        self.hands[seat].extend(pile)
+        self.leader = seat
+
+    def _classic_trick(self) -> None:
+        pile: list[str] = []
+        turn, debt = self.leader, 0
+        while self.hands[turn]:
+            demand = self._lay(turn, pile)
+            if demand or not debt:
+                turn, debt = 1 - turn, demand
+            elif (debt := debt - 1) == 0:
+                self._pick_up(1 - turn, pile)
+                if self.hands[turn]:
+                    return
+        self.winner = 1 - turn
+
+    def _next_in(self, seat: int) -> int:
+        seats = len(self.hands)
+        return next(other % seats for other in range(seat + 1, seat + seats + 1) if self.hands[other % seats])
+
+    def _knockout_trick(self) -> None:
+        pile: list[str] = []
+        turn, owner, debt = self.leader, self.leader, 0
+        while True:
+            demand = self._lay(turn, pile)
+            if sum(map(bool, self.hands)) == 1:
+                self.winner = self._next_in(turn)
+                return
+            if demand:
+                owner, debt = turn, demand
+            elif debt:
+                debt -= 1
+                if debt == 0 and self.hands[owner]:
+                    self._pick_up(owner, pile)
+                    return
+                if debt and self.hands[turn]:
+                    continue
+            turn = self._next_in(turn)
+
+
+def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None) -> Game:
+    """Play until someone wins, or until the hands and the seat to lead repeat."""
+    table = Table(deal, rules)
+    seen: dict[tuple[int, Deal], tuple[int, int]] = {}  # the cards and tricks before each position
+
+    def family(positions: list[Deal]) -> str:
+        return min(map(write_deal, positions if rules == CLASSIC else [deal]))
+
+    for tricks in range(MAX_TRICKS):
+        position = table.position()
+        if (table.leader, position) in seen:
+            lead_cards, lead_tricks = seen[table.leader, position]
+            cycle = [hands for _, hands in list(seen)[lead_tricks:]]
+            lengths = table.cards - lead_cards, len(cycle)
+            return Game(deal, rules, table.cards, tricks, None, family(cycle), *lengths, seed=seed)
+        seen[table.leader, position] = table.cards, tricks
+        table.play_trick()
+        if table.winner is not None:
+            return Game(deal, rules, table.cards, tricks + 1, table.winner + 1, family([position]), seed=seed)
+    raise UndecidedError("the game")

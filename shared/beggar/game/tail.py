@@ -1,0 +1,71 @@
+"""How rare long games are: what thresholds, the count check and expected times are worked out from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil, exp, log
+
+_FITTED_SHARE = 0.01  # the tail is geometric from about the top 1% on
+_COUNTED_GAMES = 10_000  # a count this large is good to 1%
+
+
+def _fit_top(lengths: Mapping[int, int], most: float) -> tuple[int, float]:
+    """Fit the longest games, `most` at most. Return how many those were, and their geometric scale."""
+    games = cards_in_all = 0
+    fitted = 0, 0.0
+    for cards in sorted(lengths, reverse=True):
+        games += lengths[cards]
+        cards_in_all += lengths[cards] * cards
+        if games > most:
+            break
+        if excess := cards_in_all / games - cards:
+            fitted = games, 1 / log(1 + 1 / excess)
+    return fitted
+
+
+@dataclass(frozen=True)
+class Tail:
+    deals: int  # the size of the sample
+    loops: int
+    at_least: tuple[tuple[int, int], ...]  # (cards, finished games that long or longer), by rising cards
+    scale: float  # past the last of those, games get e times rarer with every `scale` cards; 0 if unknown
+    scale_error: float  # as a share of the scale
+
+    @classmethod
+    def fit(cls, deals: int, loops: int, lengths: Mapping[int, int]) -> "Tail":
+        """`lengths` counts the sample's finished games by cards, from some least length on."""
+        at_least, games = [], 0
+        for cards in sorted(lengths, reverse=True):
+            games += lengths[cards]
+            if games >= _COUNTED_GAMES or cards == min(lengths):
+                at_least.append((cards, games))
+        rows = tuple(reversed(at_least)) or ((1, 0),)
+        fitted, scale = _fit_top(lengths, deals * _FITTED_SHARE)
+        _, deeper_scale = _fit_top(lengths, deals * _FITTED_SHARE / 10)
+        if not (scale and deeper_scale):
+            return cls(deals, loops, rows, 0.0, 1.0)
+        # A tail that bends shows as two scales. The smaller expects less, which blames nobody.
+        error = max(fitted**-0.5, abs(deeper_scale / scale - 1) / 3)
+        return cls(deals, loops, rows, min(scale, deeper_scale), error)
+
+    @property
+    def counted_share(self) -> float:
+        """The smallest share of deals, loops included, that is known by counting alone."""
+        return (self.at_least[-1][1] + self.loops) / self.deals
+
+    def share(self, cards: int) -> float:
+        """The share of deals that loop or last at least this many cards; too low below the first row."""
+        length, games = next((row for row in self.at_least if row[0] >= cards), self.at_least[-1])
+        rarer = 1.0 if cards <= length else exp((length - cards) / self.scale) if self.scale else 0.0
+        return (games * rarer + self.loops) / self.deals
+
+    def threshold(self, share: float) -> int:
+        """A length that about this share of deals reach, and no fewer if the rows allow."""
+        wanted = max(share * self.deals - self.loops, share * self.deals / 10)
+        cards, games = next((row for row in reversed(self.at_least) if row[1] >= wanted), self.at_least[0])
+        if cards == self.at_least[-1][0] and games > wanted:
+            return cards + ceil(self.scale * log(games / wanted))
+        return cards
+
+
+STANDARD_TAIL = Tail(deals=2**32, loops=0, at_least=((1000, 42_138_606),), scale=205.3, scale_error=0.0002)
+"""Classic rules and the standard deck, from seeds 0 to 2^32 - 1. `benchmarks/tail.py` measures it."""
