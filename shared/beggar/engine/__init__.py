@@ -1,0 +1,1 @@
+"""From seed to deal, and the compiled players."""
