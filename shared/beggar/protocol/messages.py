@@ -1,0 +1,180 @@
+"""The messages, and their limits. Unknown fields are ignored, so later versions may add some."""
+
+from typing import Annotated, ClassVar, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from beggar.game.cards import Deck
+from beggar.game.rules import MAX_DECK, MAX_PLAYERS, Setup
+from beggar.text import MAX_NAME, harmless
+
+PROTOCOL = 1
+MAX_MESSAGE_BYTES = 256 * 1024
+MAX_CANDIDATES = 10_000  # loops included; a unit should give about 1,000
+MAX_REPLAY_CARDS = 100_000_000  # the cards of all of a result's candidates and loops
+MAX_RELATIVES = 16
+MAX_HELD_UNITS = 64
+CAMPAIGN_SEEDS = 2**62
+
+Count = Annotated[int, Field(ge=0, le=CAMPAIGN_SEEDS)]
+Cards = Annotated[int, Field(ge=1, le=2**31)]
+Seconds = Annotated[float, Field(ge=0, le=1e9, strict=False)]
+Bytes16 = Annotated[bytes, Field(min_length=16, max_length=16)]
+PublicKey = Annotated[bytes, Field(min_length=32, max_length=32)]
+Id = Annotated[str, Field(pattern="^[0-9a-f]{16,32}$")]
+Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(harmless)]
+Text = Annotated[str, Field(max_length=500), AfterValidator(harmless)]
+Words = Annotated[tuple[Name, ...], Field(max_length=32)]
+DealText = Annotated[str, Field(pattern="^[-JQKA/]+$", max_length=MAX_DECK + MAX_PLAYERS)]
+UnitIds = Annotated[tuple[Id, ...], Field(max_length=MAX_HELD_UNITS)]
+Candidates = Annotated[tuple[tuple[Count, Cards], ...], Field(max_length=MAX_CANDIDATES, fail_fast=True)]
+"""Each is a seed's offset from the unit's start, and the game's cards."""
+
+
+def seed_bytes(seed: int) -> bytes:
+    """msgpack's integers end at 64 bits."""
+    return seed.to_bytes(16, "big")
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="ignore", defer_build=True)
+
+
+class Message(Part):
+    kind: ClassVar[str]
+    signed: ClassVar[bool] = True
+
+
+# From the client
+
+
+class Hello(Message):
+    kind = "hello"
+    protocol: int
+    volunteer: PublicKey
+    machine: Bytes16
+    coordinator: PublicKey
+    challenge: Bytes16
+    nonce: Bytes16
+    name: Name = ""
+    team: Name = ""
+    rules: Words
+    deal_functions: Words
+    holding: UnitIds = ()
+    client: Name = ""
+
+
+class Request(Message):
+    kind, signed = "request", False
+
+
+class Relative(Part):
+    offset: Count  # of the candidate or loop whose family this is from
+    deal: DealText
+    cards: Cards
+
+
+class Result(Message):
+    kind = "result"
+    unit: Id
+    machine: Bytes16
+    start: Bytes16
+    count: Count  # the seeds searched, from the start; the rest of the unit is handed back
+    candidates: Candidates = ()
+    loops: Candidates = ()
+    relatives: Annotated[tuple[Relative, ...], Field(max_length=MAX_RELATIVES, fail_fast=True)] = ()
+
+
+# From the coordinator
+
+
+class Challenge(Message):
+    kind, signed = "challenge", False
+    protocols: Annotated[tuple[int, ...], Field(max_length=32)]
+    coordinator: PublicKey
+    challenge: Bytes16
+
+
+class Welcome(Message):
+    kind = "welcome"
+    nonce: Bytes16
+    drop: UnitIds = ()  # held units that can no longer earn anything
+
+
+class Unit(Message):
+    kind = "unit"
+    id: Id
+    campaign: Count
+    volunteer: Id
+    machine: Bytes16
+    rules: Name
+    players: int
+    deck: tuple[Count, Count, Count, Count, Count]
+    deal_function: Name
+    start: Bytes16
+    count: Annotated[Count, Field(ge=1)]
+    threshold: Cards
+    seconds: Seconds  # the time allowed
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.rules, self.players, Deck(self.deck))
+
+    @property
+    def first_seed(self) -> int:
+        return int.from_bytes(self.start, "big")
+
+
+class Wait(Message):
+    kind = "wait"
+    seconds: Seconds
+    reason: Text
+
+
+class Receipt(Message):
+    kind = "receipt"
+    unit: Id
+    credit: Count
+    code: Name  # "credited", or why not
+    reason: Text = ""
+    repeated: bool = False
+
+    def again(self) -> Self:
+        """The answer to a result that is sent twice."""
+        reason = "this result was received before, and earns nothing more"
+        return self.model_copy(update={"repeated": True, "reason": self.reason or reason})
+
+
+class ListedGame(Part):
+    deal: DealText
+    cards: Cards
+    tricks: Cards
+    volunteer: Id
+    name: Name
+
+
+class Refusal(Part):
+    number: Count  # rises with time
+    unit: Id
+    code: Name
+    reason: Text
+
+
+class Standing(Message):
+    kind = "standing"
+    credit: Annotated[str, Field(pattern="^[0-9]{1,40}$")]
+    units: Count
+    campaign: Text
+    personal_best: Count
+    loops: Count
+    games: Annotated[tuple[ListedGame, ...], Field(max_length=100, fail_fast=True)]
+    refusals: Annotated[tuple[Refusal, ...], Field(max_length=100, fail_fast=True)] = ()
+
+
+class Error(Message):
+    """The last message before the coordinator hangs up."""
+
+    kind, signed = "error", False
+    code: Name
+    reason: Text
+    retry: Seconds | None = None  # None if trying again cannot help
