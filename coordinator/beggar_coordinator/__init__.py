@@ -1,0 +1,1 @@
+"""The `beggar-coordinator` command, for operators."""

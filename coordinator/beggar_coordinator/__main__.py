@@ -1,0 +1,3 @@
+from beggar_coordinator.cli import main
+
+main(prog_name="beggar-coordinator")

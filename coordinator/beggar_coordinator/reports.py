@@ -1,0 +1,85 @@
+"""What operators and volunteers are told about the project."""
+
+from dataclasses import asdict
+from typing import Any
+
+from beggar.game.cards import write_deal
+from beggar.protocol.messages import ListedGame, Refusal, Standing
+from beggar_coordinator.store import audits, campaigns, games, refusals, units, volunteers
+from beggar_coordinator.store.campaigns import Campaign
+from beggar_coordinator.store.database import Store
+
+_SHOWN = 10
+
+
+def standing(store: Store, volunteer: str, unit: str | None) -> Standing:
+    """The games are from the campaign of this unit, or else from the first."""
+    campaign = campaigns.get(store, units.get(store, unit).campaign) if unit else campaigns.every(store)[0]
+    credit, credited_units = volunteers.credit(store, volunteer)
+    return Standing(
+        credit=str(credit),
+        units=credited_units,
+        campaign=str(campaign.setup),
+        personal_best=games.personal_best(store, campaign.id, volunteer),
+        loops=games.count_loops(store, campaign.id),
+        games=tuple(
+            ListedGame(
+                deal=write_deal(listing.game.deal),
+                cards=listing.game.cards,
+                tricks=listing.game.tricks,
+                volunteer=listing.volunteer,
+                name=listing.name,
+            )
+            for listing in games.longest(store, campaign.id, _SHOWN)
+        ),
+        refusals=tuple(
+            Refusal(number=refusal.number, unit=refusal.unit, code=refusal.code, reason=refusal.reason)
+            for refusal in refusals.latest_of(store, volunteer, _SHOWN)
+        ),
+    )
+
+
+def campaign_report(store: Store, campaign: Campaign) -> dict[str, Any]:
+    return {
+        "id": campaign.id,
+        "rules": campaign.rules,
+        "players": campaign.players,
+        "deck": campaign.setup.deck.name,
+        "weight": campaign.weight,
+        "state": campaign.state,
+        "base_seed": campaign.base_seed,
+        "seeds": str(campaign.seeds),
+        "seeds_covered": str(campaign.covered),
+        "best": next((listing.as_json() for listing in games.longest(store, campaign.id, 1)), None),
+        "loops": games.count_loops(store, campaign.id),
+        "first_loops": [listing.as_json() for listing in games.loops(store, campaign.id, 2 * _SHOWN)],
+    }
+
+
+def status(store: Store) -> dict[str, Any]:
+    """`best` is from the first campaign that has a game: lengths under different setups do not compare."""
+    deals, credited_units = volunteers.all_credit(store)
+    reports = [campaign_report(store, campaign) for campaign in campaigns.every(store)]
+    return {
+        "deals_searched": str(deals),
+        "units_credited": credited_units,
+        "volunteers": volunteers.count(store),
+        "best": next((report["best"] for report in reports if report["best"]), None),
+        "units_leased": units.count_leased(store),
+        "results_waiting": len(units.inbox(store)),
+        "audits_open": audits.count(store),
+        "campaigns": reports,
+        "leaders": [
+            {
+                "id": volunteer,
+                "name": name,
+                "team": team,
+                "credit": str(volunteers.credit(store, volunteer)[0]),
+            }
+            for volunteer, name, team in volunteers.leaders(store, _SHOWN)
+        ],
+        "refusals": [
+            asdict(refusal) | {"is_fault": bool(refusal.is_fault)}
+            for refusal in refusals.latest(store, _SHOWN)
+        ],
+    }

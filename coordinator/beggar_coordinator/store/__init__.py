@@ -1,0 +1,1 @@
+"""All the SQL. These functions read and write; they decide nothing."""

@@ -1,0 +1,118 @@
+"""Campaigns, and the coordinator's own sample of each."""
+
+import json
+import secrets
+from collections import Counter
+from dataclasses import dataclass, field
+from math import ceil, log
+
+from beggar.engine.seeds import DEAL_FUNCTION, SEED_LIMIT
+from beggar.errors import InputError
+from beggar.game.cards import Deck
+from beggar.game.rules import Setup
+from beggar.game.tail import STANDARD_TAIL, Tail
+from beggar.protocol.messages import CAMPAIGN_SEEDS
+from beggar_coordinator.store.database import Store
+
+
+@dataclass(frozen=True)
+class Campaign:
+    id: int
+    rules: str
+    players: int
+    deck: str
+    deal_function: str
+    base_seed: str
+    seeds: int
+    weight: float
+    created: float
+    paused: bool
+    frontier: int  # no seed from here on has been leased
+    covered: int  # the seeds credited
+    turn: float  # the seconds leased, over the weight; the lowest goes next
+    sampled: int
+    wanted_size: int  # the largest unit that a machine could have taken, had the sample allowed
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.rules, self.players, Deck.of(self.deck))
+
+    @property
+    def state(self) -> str:
+        return "finished" if self.covered == self.seeds else "paused" if self.paused else "running"
+
+
+@dataclass
+class Sample:
+    deals: int = 0
+    loops: int = 0
+    least_cards: int = 1  # shorter games are not counted
+    lengths: Counter[int] = field(default_factory=Counter)
+
+
+def seeds_to_cover(deck: Deck) -> int:
+    """Enough that the odds of missing any deal at all are under 1 in 20,000."""
+    deals = min(deck.distinct_deals, CAMPAIGN_SEEDS)
+    return min(CAMPAIGN_SEEDS, deals * ceil(log(deals) + 10))
+
+
+def add(store: Store, setup: Setup, weight: float, now: float) -> Campaign:
+    if same := next((campaign for campaign in every(store) if campaign.setup == setup), None):
+        raise InputError(f"campaign {same.id} already covers {setup}")
+    base_seed = secrets.randbelow(SEED_LIMIT - CAMPAIGN_SEEDS)
+    store.run(
+        """INSERT INTO campaigns
+        (rules, players, deck, deal_function, base_seed, seeds, weight, created, turn)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(min(turn), 0) FROM campaigns))""",
+        *(setup.rules, setup.players, setup.deck.cards, DEAL_FUNCTION),
+        *(str(base_seed), seeds_to_cover(setup.deck), weight, now),
+    )
+    return every(store)[-1]
+
+
+def every(store: Store) -> list[Campaign]:
+    return store.rows(Campaign, "SELECT * FROM campaigns ORDER BY id")
+
+
+def get(store: Store, campaign: int) -> Campaign:
+    if found := store.row(Campaign, "SELECT * FROM campaigns WHERE id = ?", campaign):
+        return found
+    raise InputError(f"there is no campaign {campaign}: see `beggar-coordinator campaign list`")
+
+
+def set_paused(store: Store, campaign: int, paused: bool) -> Campaign:
+    store.run("UPDATE campaigns SET paused = ? WHERE id = ?", paused, campaign)
+    return get(store, campaign)
+
+
+def take_turn(store: Store, campaign: Campaign, seconds: float) -> None:
+    """Campaigns that were passed over catch up, so that one cannot save up turns while it is paused."""
+    store.run("UPDATE campaigns SET turn = ?1 WHERE turn < ?1", campaign.turn)
+    store.run("UPDATE campaigns SET turn = turn + ? / weight WHERE id = ?", seconds, campaign.id)
+
+
+def want_size(store: Store, campaign: Campaign, size: int) -> None:
+    if size > campaign.wanted_size:
+        store.run("UPDATE campaigns SET wanted_size = ? WHERE id = ?", size, campaign.id)
+
+
+def sample(store: Store, campaign: int) -> Sample:
+    row = store.run("SELECT deals, loops, least_cards, lengths FROM samples WHERE campaign = ?", campaign)
+    deals, loops, least_cards, lengths = row.fetchone() or (0, 0, 1, "[]")
+    return Sample(deals, loops, least_cards, Counter(dict(json.loads(lengths))))
+
+
+def save_sample(store: Store, campaign: int, grown: Sample) -> None:
+    values = grown.deals, grown.loops, grown.least_cards, json.dumps(sorted(grown.lengths.items()))
+    store.run("INSERT OR REPLACE INTO samples VALUES (?, ?, ?, ?, ?)", campaign, *values)
+    store.run("UPDATE campaigns SET sampled = ? WHERE id = ?", grown.deals, campaign)
+
+
+def tail(store: Store, campaign: Campaign) -> Tail | None:
+    """None until the campaign has been sampled. The standard game's tail ships with the program."""
+    if not campaign.sampled:
+        return STANDARD_TAIL if campaign.setup == Setup() else None
+    if campaign.id not in store.tails or store.tails[campaign.id].deals != campaign.sampled:
+        games = sample(store, campaign.id)
+        store.tails[campaign.id] = Tail.fit(games.deals, games.loops, games.lengths)
+    return store.tails[campaign.id]

@@ -1,0 +1,92 @@
+"""The connection, and its transactions."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlite_utils import Database
+
+from beggar.errors import BeggarError
+from beggar.game import reference
+from beggar.game.cards import read_deal
+from beggar.game.tail import Tail
+from beggar_coordinator.store.schema import migrations
+
+Row = TypeVar("Row")
+_BUSY_SECONDS = 30
+
+
+class StoreError(BeggarError):
+    """The database could not be read or written. The transaction is rolled back."""
+
+
+@lru_cache(maxsize=8)
+def replay(rules: str, deal: str) -> str:
+    """The SQL function through which every stored game enters, so no stored length is a client's word."""
+    return json.dumps(reference.play(read_deal(deal), rules).as_json())
+
+
+class Store:
+    """One thread at a time may use it."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = path
+        self.tails: dict[int, Tail] = {}  # fitted from `samples`, by campaign
+        with self._explained():
+            connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
+            self.db = Database(connection, execute_plugins=False)
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                self.db.execute(f"PRAGMA {pragma}")
+            connection.create_function("replay", 2, replay, deterministic=True)
+            known = {
+                migration.name
+                for migration in migrations.pending(Database(memory=True, execute_plugins=False))
+            }
+            if any(migration.name not in known for migration in migrations.applied(self.db)):
+                raise BeggarError(f"{path} was written by a newer Beggar: upgrade this one")
+        if migrations.pending(self.db):
+            with self.transaction():
+                migrations.apply(self.db)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
+                raise  # a broken constraint is a bug, not the machine's trouble
+            raise StoreError(f"cannot use the database {self.path}: {error}") from error
+
+    @contextmanager
+    def transaction(self, writes: bool = True) -> Iterator[None]:
+        """A writer takes its lock at once: a deferred one fails beside an operator's command."""
+        with self._explained():
+            self.db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            try:
+                yield
+                self.db.commit()
+            finally:
+                self.db.rollback()
+
+    def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        return self.db.execute(sql, values)
+
+    def value(self, sql: str, *values: Any) -> Any:
+        row = self.run(sql, *values).fetchone()
+        return row and row[0]
+
+    def rows(self, build: Callable[..., Row], sql: str, *values: Any) -> list[Row]:
+        """`build` takes the columns by name."""
+        cursor = self.run(sql, *values)
+        names = [column[0] for column in cursor.description]
+        return [build(**dict(zip(names, row, strict=True))) for row in cursor]
+
+    def row(self, build: Callable[..., Row], sql: str, *values: Any) -> Row | None:
+        return next(iter(self.rows(build, sql, *values)), None)
+
+    def close(self) -> None:
+        self.db.close()

@@ -1,0 +1,38 @@
+"""Why results earned nothing, or lost what they had earned."""
+
+from dataclasses import dataclass
+
+from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.units import Lease
+
+
+@dataclass(frozen=True)
+class Refusal:
+    number: int
+    volunteer: str
+    machine: int
+    unit: str
+    code: str
+    reason: str
+    is_fault: bool
+    time: float
+
+
+def add(store: Store, unit: Lease, code: str, reason: str, is_fault: bool, now: float) -> None:
+    sql = "INSERT INTO refusals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+    store.run(sql, unit.volunteer, unit.machine, unit.id, code, reason, is_fault, now)
+
+
+def machines_at_fault(store: Store, volunteer: str, since: float) -> list[int]:
+    """One entry for each of the volunteer's faults."""
+    sql = "SELECT machine FROM refusals WHERE volunteer = ? AND is_fault AND time >= ?"
+    return [row[0] for row in store.run(sql, volunteer, since)]
+
+
+def latest(store: Store, limit: int) -> list[Refusal]:
+    return store.rows(Refusal, "SELECT * FROM refusals ORDER BY number DESC LIMIT ?", limit)
+
+
+def latest_of(store: Store, volunteer: str, limit: int) -> list[Refusal]:
+    sql = "SELECT * FROM refusals WHERE volunteer = ? ORDER BY number DESC LIMIT ?"
+    return store.rows(Refusal, sql, volunteer, limit)

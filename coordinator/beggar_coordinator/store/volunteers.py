@@ -1,0 +1,104 @@
+"""Volunteers, their machines and their credit.
+
+Credit is kept by campaign and added up in Python: one campaign's fits SQLite's integers, and a sum may not.
+"""
+
+from dataclasses import dataclass
+
+from beggar.protocol.keys import fingerprint
+from beggar.protocol.messages import Hello
+from beggar_coordinator.store.database import Store
+
+
+@dataclass(frozen=True)
+class Pace:
+    """A machine's recent work in one campaign."""
+
+    deals: float
+    seconds: float
+    largest: int  # its largest credited unit
+
+
+def knows(store: Store, hello: Hello) -> bool:
+    sql = "SELECT 1 FROM machines WHERE volunteer = ? AND token = ?"
+    return bool(store.value(sql, fingerprint(hello.volunteer), hello.machine))
+
+
+def register(store: Store, hello: Hello, now: float) -> int:
+    """Return the machine's id. A machine that gives no name or team leaves the volunteer's as they are."""
+    volunteer = fingerprint(hello.volunteer)
+    store.run(
+        """INSERT INTO volunteers (id, key, name, team, created) VALUES (?1, ?2, ?3, ?4, ?5)
+        ON CONFLICT (id) DO UPDATE
+        SET name = coalesce(nullif(?3, ''), name), team = coalesce(nullif(?4, ''), team)""",
+        *(volunteer, hello.volunteer, hello.name, hello.team, now),
+    )
+    store.run(
+        """INSERT INTO machines (volunteer, token, client, last_hello) VALUES (?1, ?2, ?3, ?4)
+        ON CONFLICT (volunteer, token) DO UPDATE SET client = ?3, last_hello = ?4""",
+        *(volunteer, hello.machine, hello.client, now),
+    )
+    return int(
+        store.value("SELECT id FROM machines WHERE volunteer = ? AND token = ?", volunteer, hello.machine)
+    )
+
+
+def count(store: Store) -> int:
+    return int(store.value("SELECT count(*) FROM volunteers"))
+
+
+def machine_token(store: Store, machine: int) -> bytes:
+    return bytes(store.value("SELECT token FROM machines WHERE id = ?", machine))
+
+
+def note_result(store: Store, machine: int, now: float) -> float:
+    """Return when the machine's previous result came."""
+    before = float(store.value("SELECT last_result FROM machines WHERE id = ?", machine))
+    store.run("UPDATE machines SET last_result = ? WHERE id = ?", now, machine)
+    return before
+
+
+def pace(store: Store, machine: int, campaign: int) -> Pace | None:
+    sql = "SELECT deals, seconds, largest FROM paces WHERE machine = ? AND campaign = ?"
+    return store.row(Pace, sql, machine, campaign)
+
+
+def set_pace(store: Store, machine: int, campaign: int, new: Pace) -> None:
+    sql = "INSERT OR REPLACE INTO paces VALUES (?, ?, ?, ?, ?)"
+    store.run(sql, machine, campaign, new.deals, new.seconds, new.largest)
+
+
+def shortfall(store: Store, volunteer: str) -> float:
+    return float(store.value("SELECT shortfall FROM volunteers WHERE id = ?", volunteer))
+
+
+def set_shortfall(store: Store, volunteer: str, games: float) -> None:
+    store.run("UPDATE volunteers SET shortfall = ? WHERE id = ?", games, volunteer)
+
+
+def add_credit(store: Store, volunteer: str, campaign: int, deals: int, units: int) -> None:
+    store.run(
+        """INSERT INTO credits VALUES (?1, ?2, ?3, ?4)
+        ON CONFLICT (volunteer, campaign) DO UPDATE SET deals = deals + ?3, units = units + ?4""",
+        *(volunteer, campaign, deals, units),
+    )
+
+
+def _totals(rows: list[tuple[int, int]]) -> tuple[int, int]:
+    return sum(deals for deals, _ in rows), sum(units for _, units in rows)
+
+
+def credit(store: Store, volunteer: str) -> tuple[int, int]:
+    """Deals and units."""
+    return _totals(store.run("SELECT deals, units FROM credits WHERE volunteer = ?", volunteer).fetchall())
+
+
+def all_credit(store: Store) -> tuple[int, int]:
+    return _totals(store.run("SELECT sum(deals), sum(units) FROM credits GROUP BY campaign").fetchall())
+
+
+def leaders(store: Store, limit: int) -> list[tuple[str, str, str]]:
+    """The id, name and team of those with the most credit."""
+    sql = """SELECT id, name, team FROM volunteers JOIN credits ON volunteer = id
+        GROUP BY id ORDER BY total(deals) DESC LIMIT ?"""
+    return store.run(sql, limit).fetchall()

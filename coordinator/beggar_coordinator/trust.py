@@ -1,0 +1,86 @@
+"""The count check, who is audited how much, and what a fault costs. docs/trust.md gives the odds."""
+
+import logging
+from math import ceil, sqrt
+from random import Random
+
+from beggar_coordinator.settings import DAY
+from beggar_coordinator.store import ranges, refusals, units, volunteers
+from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.units import Lease
+
+log = logging.getLogger(__name__)
+
+LEAST_EXPECTED = 30  # a part of a unit that should hold fewer candidates proves nothing
+_TOLERATED_SHARE = 0.92
+_SHORTFALL_LIMIT = 300
+_DEVIATIONS = 5
+
+_AUDIT_SLICE = 0.1
+_AUDIT_CHANCE = 0.245  # of a unit, for a machine in good standing
+_LEAST_IN_SLICE = 20  # expected candidates
+_NEWCOMER_UNITS = 10
+
+_UNSETTLED_SECONDS = 7 * DAY
+_REPEATED_FAULTS = 3
+
+
+def check_count(shortfall: float, expected: float, found: int) -> tuple[float, bool]:
+    """Return the volunteer's new shortfall, and whether the result passes."""
+    lacking = _TOLERATED_SHARE * expected - found
+    shortfall = max(0.0, shortfall + lacking)
+    passes = shortfall <= _SHORTFALL_LIMIT and lacking <= _DEVIATIONS * sqrt(expected)
+    return min(shortfall, _SHORTFALL_LIMIT), passes  # capped, so that honest work passes again at once
+
+
+def _is_newcomer(store: Store, volunteer: str) -> bool:
+    return volunteers.credit(store, volunteer)[1] <= _NEWCOMER_UNITS
+
+
+def _machines_at_fault(store: Store, volunteer: str, now: float) -> list[int]:
+    return refusals.machines_at_fault(store, volunteer, now - _UNSETTLED_SECONDS)
+
+
+def is_established(store: Store, volunteer: str, now: float) -> bool:
+    """Only such a volunteer audits others, so that a crowd of fresh keys cannot vouch for each other."""
+    return not _is_newcomer(store, volunteer) and not _machines_at_fault(store, volunteer, now)
+
+
+def random_slice(seeds: range, size: int, chance: Random) -> range:
+    """Drawn so that the ends are no safer than the middle."""
+    if size >= seeds.stop - seeds.start:
+        return seeds
+    start = min(max(chance.randint(seeds.start - size, seeds.stop), seeds.start), seeds.stop - size)
+    return range(start, start + size)
+
+
+def pick_audit(store: Store, unit: Lease, searched: int, chance: Random, now: float) -> range | None:
+    watched = _is_newcomer(store, unit.volunteer) or unit.machine in _machines_at_fault(
+        store, unit.volunteer, now
+    )
+    if not watched and chance.random() >= _AUDIT_CHANCE:
+        return None
+    size = ceil(max(_AUDIT_SLICE * searched, _LEAST_IN_SLICE * unit.count / unit.expected))
+    return random_slice(range(unit.start, unit.start + searched), size, chance)
+
+
+def _take_back(store: Store, unit: Lease, code: str, reason: str, now: float) -> None:
+    if unit.credit:
+        volunteers.add_credit(store, unit.volunteer, unit.campaign, -unit.credit, -1)
+        ranges.free(store, unit.id, "credited")
+    units.mark_judged(store, unit.id, 0, code, reason, now)
+
+
+def penalise(store: Store, unit: Lease, code: str, reason: str, now: float) -> None:
+    """A faulty unit earns nothing. Repeated faults cost the volunteer every unsettled unit."""
+    log.warning("Refused unit %s of volunteer %s: %s", unit.id, unit.volunteer, reason)
+    _take_back(store, unit, code, reason, now)
+    refusals.add(store, unit, code, reason, True, now)
+    faults = len(_machines_at_fault(store, unit.volunteer, now))
+    if faults < _REPEATED_FAULTS:
+        return
+    if unsettled := units.credited_since(store, unit.volunteer, now - _UNSETTLED_SECONDS):
+        reason = f"after {faults} faults in a week, that week's {len(unsettled)} units are taken back"
+        for other in unsettled:
+            _take_back(store, other, "taken_back", reason, now)
+        refusals.add(store, unit, "taken_back", reason, False, now)

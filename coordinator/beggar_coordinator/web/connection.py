@@ -1,0 +1,141 @@
+"""One machine's websocket, from challenge to close."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Awaitable
+from contextlib import suppress
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from beggar.protocol.codec import Envelope, ProtocolError, encode
+from beggar.protocol.messages import PROTOCOL, Challenge, Error, Hello, Message, Receipt, Request, Result
+from beggar_coordinator import leases, reports
+from beggar_coordinator.leases import Machine
+from beggar_coordinator.service import Service
+from beggar_coordinator.store import volunteers
+from beggar_coordinator.store.database import StoreError
+from beggar_coordinator.web.gate import Gate, Throttle, network_of
+
+log = logging.getLogger(__name__)
+
+# Seconds before a client should try again; it stops on any other code.
+_RETRY = {"too_many_connections": 60, "too_many_keys": 600, "slow_hello": 1, "unavailable": 5, "replaced": 5}
+_GONE = WebSocketDisconnect, RuntimeError  # starlette raises the second on a socket that has closed
+
+
+class Connection:
+    def __init__(
+        self, socket: WebSocket, service: Service, gate: Gate, online: dict[int, "Connection"]
+    ) -> None:
+        self._socket, self._service, self._gate, self._online = socket, service, gate, online
+        self._network = network_of(socket.client.host if socket.client else "")
+        self._deliveries: dict[str, asyncio.Task[None]] = {}
+        self._repeated: set[str] = set()  # results sent again while they wait for their verdict
+
+    async def run(self) -> None:
+        try:
+            await self._socket.accept()
+            with self._gate.connection(self._network):
+                await self._serve(await self._greet())
+        except ProtocolError as error:
+            await self._hang_up(error.code, str(error))
+        except StoreError as error:
+            log.error("%s", error)
+            await self._hang_up("unavailable", "the coordinator cannot write to its database just now")
+        except _GONE:
+            pass
+        finally:
+            for delivery in self._deliveries.values():
+                delivery.cancel()
+
+    async def _send(self, message: Message) -> None:
+        await self._socket.send_bytes(encode(message, self._service.key))
+
+    async def _receive(self) -> bytes:
+        event = await self._socket.receive()
+        if event["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        if event.get("bytes") is None:
+            raise ProtocolError("malformed", "messages are binary frames, not text")
+        return bytes(event["bytes"])
+
+    async def _hang_up(self, code: str, reason: str) -> None:
+        with suppress(*_GONE, TimeoutError):
+            async with asyncio.timeout(2):
+                await self._send(Error(code=code, reason=reason[:500], retry=_RETRY.get(code)))
+                await self._socket.close(1008)
+
+    async def _read_hello(self) -> Hello:
+        challenge, key, seconds = (
+            secrets.token_bytes(16),
+            self._service.key,
+            self._service.settings.hello_seconds,
+        )
+        await self._send(Challenge(protocols=(PROTOCOL,), coordinator=key.public, challenge=challenge))
+        try:
+            envelope = Envelope.of(await asyncio.wait_for(self._receive(), seconds))
+        except TimeoutError:
+            raise ProtocolError("slow_hello", f"no hello came within {seconds:g} seconds") from None
+        if envelope.kind == Hello.kind and envelope.fields().get("protocol") != PROTOCOL:
+            raise ProtocolError(
+                "wrong_protocol", f"this coordinator speaks protocol {PROTOCOL}: upgrade Beggar"
+            )
+        hello = envelope.read(Hello)
+        envelope.check_signature(hello.volunteer)
+        if (hello.challenge, hello.coordinator) != (challenge, key.public):
+            raise ProtocolError("bad_signature", "the hello answers another challenge or another coordinator")
+        return hello
+
+    async def _greet(self) -> Machine:
+        hello = await self._read_hello()
+        if not await self._service.read(volunteers.knows, hello):
+            self._gate.admit_new_key(self._network, time.monotonic())
+        machine, welcome = await self._service.write(leases.greet, hello, time.time())
+        await self._send(welcome)
+        await self._send_standing(machine)
+        return machine
+
+    async def _serve(self, machine: Machine) -> None:
+        older, self._online[machine.id] = self._online.get(machine.id), self
+        throttle = Throttle(self._service.settings.messages_per_second)
+        try:
+            if older:
+                await older._hang_up("replaced", "another client has connected as this machine")
+            while True:
+                await self._handle(machine, await self._receive())  # no frame outlives its handling
+                await asyncio.sleep(throttle.delay(time.monotonic()))
+        finally:
+            if self._online.get(machine.id) is self:
+                del self._online[machine.id]
+
+    async def _handle(self, machine: Machine, frame: bytes) -> None:
+        envelope, service = Envelope.of(frame), self._service
+        if envelope.kind == Request.kind:
+            await self._send(await service.write(leases.lease, service.settings, machine, time.time()))
+        elif envelope.kind == Result.kind:
+            result = envelope.verify(Result, machine.key)
+            answer = await service.write(leases.receive, machine.volunteer, result, frame, time.time())
+            if answer:
+                await self._send(answer)
+            elif result.unit in self._deliveries:
+                self._repeated.add(result.unit)
+            else:
+                delivery = self._deliver(machine, result.unit, service.receipt(result.unit))
+                self._deliveries[result.unit] = asyncio.create_task(delivery)
+        elif envelope.kind == Hello.kind:
+            raise ProtocolError("out_of_order", "hello was already said")
+
+    async def _deliver(self, machine: Machine, unit: str, judged: Awaitable[Receipt]) -> None:
+        receipt = await asyncio.shield(judged)
+        del self._deliveries[unit]
+        with suppress(*_GONE, StoreError):  # the client sends its result again until it has the receipt
+            await self._send(receipt)
+            if unit in self._repeated:
+                self._repeated.remove(unit)
+                await self._send(receipt.again())
+            await self._send_standing(machine, unit)
+
+    async def _send_standing(self, machine: Machine, unit: str | None = None) -> None:
+        await self._send(await self._service.read(reports.standing, machine.volunteer, unit))
