@@ -1,0 +1,1 @@
+"""The `beggar` command, for volunteers and the curious."""

@@ -1,0 +1,3 @@
+from beggar_client.cli import main
+
+main(prog_name="beggar")

@@ -1,0 +1,29 @@
+"""The `beggar` command. Each subcommand imports what it needs when it runs, so that help is quick."""
+
+import click
+
+from beggar import __version__
+from beggar.commands import Commands
+from beggar_client import volunteer_commands
+from beggar_client.study import game_commands, search_commands
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@click.version_option(__version__)
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Hunt the longest games of Beggar-My-Neighbour.
+
+    With no command, resume the project last joined; with none, run `solo`.
+    """
+    if context.invoked_subcommand is None:
+        volunteer_commands.resume(context)
+
+
+main.add_command(volunteer_commands.solo)
+main.add_command(volunteer_commands.join)
+main.add_command(game_commands.play)
+main.add_command(game_commands.deal)
+main.add_command(game_commands.family)
+main.add_command(search_commands.search)
+main.add_command(search_commands.bench)

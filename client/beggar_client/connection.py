@@ -1,0 +1,151 @@
+"""One connection to a coordinator: the handshake, and messages checked against its key."""
+
+import secrets
+import socket
+import ssl
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from beggar import __version__
+from beggar.engine.seeds import DEAL_FUNCTION, check_range
+from beggar.errors import BeggarError, InputError
+from beggar.game.rules import RULE_SETS
+from beggar.protocol.codec import Envelope, ProtocolError, encode
+from beggar.protocol.keys import fingerprint
+from beggar.protocol.messages import (
+    MAX_HELD_UNITS,
+    MAX_MESSAGE_BYTES,
+    PROTOCOL,
+    Challenge,
+    Error,
+    Hello,
+    Message,
+    Receipt,
+    Standing,
+    Unit,
+    Wait,
+    Welcome,
+)
+from beggar_client.address import Address
+from beggar_client.home import Home
+
+_SIGNED = {message.kind: message for message in (Unit, Wait, Receipt, Standing)}
+
+
+class OfflineError(Exception):
+    """The connection failed or ended, and another try may work."""
+
+    def __init__(self, cause: str, code: str = "", retry: float = 0.0) -> None:
+        super().__init__(cause)
+        self.code, self.retry = code, retry
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, InvalidStatus):
+        status = error.response.status_code
+        return f"the server answered HTTP {status}" + (
+            ", so it is no Beggar coordinator" if status < 429 else ""
+        )
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"its certificate is not trusted ({error.verify_message}); SSL_CERT_FILE can name a CA"
+    causes = (
+        (ssl.SSLError, "it does not speak TLS; try http://"),
+        (socket.gaierror, "its host name was not found"),
+        (ConnectionRefusedError, "nothing is listening there"),
+        (TimeoutError, "it did not answer in time"),
+        (ConnectionClosed, "the connection was closed"),
+        (WebSocketException, "it hung up, or is no websocket server"),
+    )
+    return next((cause for kind, cause in causes if isinstance(error, kind)), str(error))
+
+
+class Connection:
+    def __init__(self, websocket: ClientConnection, home: Home) -> None:
+        self._websocket, self._home = websocket, home
+        self.coordinator = b""  # its public key
+
+    async def send(self, message: Message) -> None:
+        await self._websocket.send(encode(message, self._home.key))
+
+    async def _next(self) -> Envelope:
+        envelope = Envelope.of(await self._websocket.recv())
+        if envelope.kind != Error.kind:
+            return envelope
+        error = envelope.read(Error)
+        if error.retry is None:
+            raise BeggarError(f"the coordinator refused this client: {error.reason}")
+        raise OfflineError(error.reason, error.code, error.retry)
+
+    async def greet(self, address: Address, pin: str | None, holding: Iterable[str]) -> Welcome:
+        challenge = (await self._next()).read(Challenge)
+        if PROTOCOL not in challenge.protocols:
+            older = "Beggar here" if min(challenge.protocols, default=0) > PROTOCOL else "the coordinator"
+            spoken = ", ".join(map(str, challenge.protocols))
+            raise BeggarError(f"the coordinator speaks protocol {spoken}, not {PROTOCOL}: upgrade {older}")
+        if pin not in (None, offered := fingerprint(challenge.coordinator)):
+            raise BeggarError(
+                f"the key at {address.url} has the fingerprint {offered}, not {pin}. It may be an impostor. "
+                f"If the operator confirms the new key, run: beggar join '{address.url}/#{offered}'"
+            )
+        self.coordinator, memory = challenge.coordinator, self._home.memory
+        hello = Hello(
+            protocol=PROTOCOL,
+            volunteer=self._home.key.public,
+            machine=self._home.machine,
+            coordinator=challenge.coordinator,
+            challenge=challenge.challenge,
+            nonce=secrets.token_bytes(16),
+            name=memory.name,
+            team=memory.team,
+            rules=RULE_SETS,
+            deal_functions=(DEAL_FUNCTION,),
+            holding=tuple(holding)[:MAX_HELD_UNITS],
+            client=f"beggar {__version__}",
+        )
+        await self.send(hello)
+        welcome = (await self._next()).verify(Welcome, self.coordinator)
+        if welcome.nonce != hello.nonce:
+            raise ProtocolError("bad_signature", "the welcome answers another hello")
+        return welcome
+
+    def _check_unit(self, unit: Unit) -> None:
+        if (unit.volunteer, unit.machine) != (self._home.key.fingerprint, self._home.machine):
+            raise ProtocolError("bad_unit", "the unit is for another machine")
+        if unit.deal_function != DEAL_FUNCTION:
+            raise ProtocolError("bad_unit", f"the unit's deal function {unit.deal_function} is unknown")
+        try:
+            check_range(unit.first_seed, unit.count)
+            _ = unit.setup
+        except InputError as error:
+            raise ProtocolError("bad_unit", f"the unit cannot be searched: {error}") from None
+
+    async def receive(self) -> Message | None:
+        """None for a kind of message that this version does not know."""
+        envelope = await self._next()
+        if envelope.kind not in _SIGNED:
+            return None
+        message: Message = envelope.verify(_SIGNED[envelope.kind], self.coordinator)
+        if isinstance(message, Unit):
+            self._check_unit(message)
+        return message
+
+
+@asynccontextmanager
+async def open_connection(address: Address, home: Home) -> AsyncIterator[Connection]:
+    """Whatever goes wrong on the network inside this block becomes an OfflineError."""
+    try:
+        async with connect(
+            address.websocket,
+            proxy=None if address.is_loopback else True,
+            compression=None,
+            max_size=MAX_MESSAGE_BYTES,
+            close_timeout=0.3,
+        ) as websocket:
+            yield Connection(websocket, home)
+    except ProtocolError as error:
+        raise OfflineError(f"refused a message, as {error}") from None
+    except (OSError, WebSocketException) as error:
+        raise OfflineError(_cause(error)) from None

@@ -1,0 +1,86 @@
+"""What the volunteer is told. Events go to the log, and screens read the rest from here."""
+
+import logging
+import time
+from collections import deque
+
+from beggar.protocol.messages import Receipt, Result, Standing
+from beggar.text import short_number, short_time
+
+log = logging.getLogger(__name__)
+_SPEED_SECONDS = 3.0
+
+
+class Speedometer:
+    def __init__(self) -> None:
+        self._readings: deque[tuple[float, int]] = deque()
+
+    def read(self, deals: int) -> float:
+        """Deals a second lately, given the total so far."""
+        now = time.monotonic()
+        if not deals:
+            self._readings.clear()  # the time before the engine starts is not slow searching
+        self._readings.append((now, deals))
+        while len(self._readings) > 2 and self._readings[1][0] < now - _SPEED_SECONDS:
+            self._readings.popleft()
+        then, before = self._readings[0]
+        return (deals - before) / (now - then) if now > then else 0.0
+
+
+class News:
+    def __init__(self, volunteer: str) -> None:
+        self.volunteer = volunteer
+        self.connection = "Connecting"
+        self.waiting = ""  # why the coordinator has no unit to give
+        self.standing: Standing | None = None
+        self.credited_units = 0  # since this client started
+        self._bests: dict[str, int] = {}  # by campaign
+        self._last_refusal: int | None = None
+        self._refused: deque[str] = deque(maxlen=64)
+
+    def went_online(self, url: str, coordinator: str) -> None:
+        self.connection = f"Connected to {url}"
+        log.info("Connected to %s (key %s) as volunteer %s.", url, coordinator, self.volunteer)
+
+    def went_offline(self, url: str, cause: str, retry_seconds: float) -> None:
+        self.connection = f"Offline: {cause}"
+        log.warning("No connection to %s: %s. Trying again in %s.", url, cause, short_time(retry_seconds))
+
+    def told_to_wait(self, reason: str) -> None:
+        if reason != self.waiting:
+            log.info("No unit for now: %s.", reason)
+        self.waiting = reason
+
+    def got_receipt(self, receipt: Receipt, result: Result) -> None:
+        if receipt.credit:
+            self.credited_units += 1
+            games = len(result.candidates) + len(result.loops)
+            longest = max(
+                [cards for _, cards in result.candidates] + [each.cards for each in result.relatives],
+                default=0,
+            )
+            loops = f", {len(result.loops):,} of them loops" if result.loops else ""
+            summary = (
+                f"{short_number(receipt.credit)} deals; {games:,} games replayed{loops}; longest {longest:,}"
+            )
+            log.info("Unit %s credited: %s.", receipt.unit[:8], summary)
+        elif receipt.code == "handed_back":
+            log.info("Unit %s handed back.", receipt.unit[:8])
+        else:
+            self._refused.append(receipt.unit)
+            log.warning("Unit %s earned nothing: %s.", receipt.unit[:8], receipt.reason)
+
+    def got_standing(self, standing: Standing) -> None:
+        if standing.personal_best > self._bests.get(standing.campaign, standing.personal_best):
+            log.info("A new personal best: %s cards.", f"{standing.personal_best:,}")
+        if len(self._bests) < 1000:
+            self._bests[standing.campaign] = standing.personal_best
+        for refusal in reversed(standing.refusals):
+            is_new = refusal.number > (self._last_refusal or 0)
+            if is_new and (refusal.unit not in self._refused or refusal.code == "taken_back"):
+                when = "Earlier, unit" if self._last_refusal is None else "Unit"
+                log.warning("%s %s lost its credit: %s.", when, refusal.unit[:8], refusal.reason)
+        self._last_refusal = max(
+            [self._last_refusal or 0] + [refusal.number for refusal in standing.refusals]
+        )
+        self.standing = standing

@@ -1,0 +1,31 @@
+"""Walking the families of a unit's best finds, within a small share of its time."""
+
+import time
+
+from beggar.engine import family, general
+from beggar.game.cards import write_deal
+from beggar.game.rules import CLASSIC
+from beggar.protocol.messages import MAX_RELATIVES, Relative, Unit
+from beggar_client.work import Finds
+
+_LOOPS_WALKED = 4
+_WALK_LIMIT = 2_000_000
+
+
+def best_relatives(unit: Unit, finds: Finds, seconds: float) -> tuple[Relative, ...]:
+    """Walk a few loops and then the longest games first, until the time is up."""
+    if unit.rules != CLASSIC:
+        return ()
+    deadline, setup = time.perf_counter() + seconds, unit.setup
+    loops = [find for find in finds if find[2]][:_LOOPS_WALKED]
+    games = sorted((find for find in finds if not find[2]), key=lambda find: -find[1])
+    relatives: dict[str, tuple[bool, int, Relative]] = {}
+    for offset, cards, is_loop in loops + games:
+        if time.perf_counter() >= deadline:
+            break
+        best = family.walk(general.game_of(setup, unit.first_seed + offset), _WALK_LIMIT).best
+        if best and best.cards > cards:
+            relative = Relative(offset=offset, deal=write_deal(best.deal), cards=best.cards)
+            relatives[best.family] = is_loop, best.cards, relative
+    ranked = sorted(relatives.values(), key=lambda entry: entry[:2], reverse=True)
+    return tuple(relative for _, _, relative in ranked[:MAX_RELATIVES])

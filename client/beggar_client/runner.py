@@ -1,0 +1,116 @@
+"""Turning units into results, on the crew's threads."""
+
+import logging
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import TYPE_CHECKING
+
+from beggar.game.rules import Setup
+from beggar.protocol.messages import Result
+from beggar_client.work import Progress, Work
+
+if TYPE_CHECKING:
+    from beggar.engine.crew import Crew, Job
+    from beggar.engine.searcher import Find
+
+log = logging.getLogger(__name__)
+_FAMILY_SHARE = 0.04  # of the time spent searching
+_FAMILY_SECONDS_AT_EXIT = 0.05
+
+
+class Runner:
+    """Loading or compiling the engine takes seconds, so a thread of its own does that and starts the jobs.
+
+    The callbacks come from other threads.
+    """
+
+    def __init__(
+        self, cores: int, on_result: Callable[[Work, Result], None], on_error: Callable[[Exception], None]
+    ) -> None:
+        self.cores = cores
+        self.engine = ""  # its name, once it has passed its self-test
+        self._on_result, self._on_error = on_result, on_error
+        self._waiting: SimpleQueue[Work | None] = SimpleQueue()
+        self._jobs: dict[Work, Job | None] = {}  # None until the job has started
+        self._lock = threading.Lock()
+        self._crew: Crew | None = None
+        threading.Thread(target=self._start_jobs, name="engine", daemon=True).start()
+
+    @property
+    def deals(self) -> int:
+        return self._crew.deals if self._crew else 0
+
+    def add(self, work: Work) -> None:
+        self._jobs[work] = None
+        self._waiting.put(work)
+
+    def drop(self, work: Work) -> None:
+        with self._lock:
+            job = self._jobs.pop(work, None)
+        if job and self._crew:
+            self._crew.drop(job)
+
+    def close(self) -> None:
+        """Stop searching. Each work's progress is final when this returns."""
+        with self._lock:
+            self._jobs.clear()
+        self._waiting.put(None)
+        if self._crew:
+            self._crew.close()
+
+    def partial_result(self, work: Work) -> Result:
+        if not (self.engine and work.progress.finds):
+            return work.as_result()
+        from beggar_client.relatives import best_relatives
+
+        return work.as_result(best_relatives(work.unit, work.progress.finds, _FAMILY_SECONDS_AT_EXIT))
+
+    def _start_jobs(self) -> None:
+        try:
+            from beggar.engine import family, general
+            from beggar.engine.crew import Crew
+            from beggar.engine.selftest import best_searcher
+
+            name = best_searcher(Setup()).name
+            family.walk(general.game_of(Setup(), 0))  # now, rather than in a unit's share of time
+            self._crew, self.engine = Crew(self.cores, self._on_error), name
+            while work := self._waiting.get():
+                job = self._job_for(work)
+                with self._lock:
+                    if work not in self._jobs:
+                        continue
+                    self._jobs[work] = job
+                self._crew.add(job)
+        except Exception as error:
+            self._on_error(error)
+
+    def _job_for(self, work: Work) -> "Job":
+        from beggar.engine.crew import Job
+        from beggar.engine.selftest import best_searcher
+        from beggar_client.relatives import best_relatives
+
+        unit, first_seed, is_full = work.unit, work.unit.first_seed, threading.Event()
+
+        def on_progress(searched: int, finds: "list[Find]") -> None:
+            if is_full.is_set():
+                return
+            new = tuple((seed - first_seed, cards, is_loop) for seed, cards, is_loop in finds)
+            work.progress = Progress(searched, work.progress.finds + new).within_limits()
+            if work.progress.searched < searched:  # one result can hold no more, so the rest goes back
+                is_full.set()
+                self.drop(work)
+                self._on_result(work, work.as_result())
+
+        def on_done(seconds: float) -> None:
+            if not is_full.is_set():
+                seconds = min(seconds * _FAMILY_SHARE, 1.0 if work in self._jobs else _FAMILY_SECONDS_AT_EXIT)
+                relatives = best_relatives(unit, work.progress.finds, seconds)
+                self.drop(work)
+                self._on_result(work, work.as_result(relatives))
+
+        searcher = best_searcher(unit.setup)
+        self.engine = searcher.name
+        return Job(
+            searcher, first_seed, unit.count, unit.threshold, on_progress, on_done, work.progress.searched
+        )

@@ -1,0 +1,78 @@
+"""Running a volunteer until it is stopped, with a screen or with log lines."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+from beggar.commands import log_to_stderr
+from beggar.text import short_number
+from beggar_client.address import Address
+from beggar_client.home import Home
+from beggar_client.solo import LocalCoordinator
+from beggar_client.volunteer import Volunteer
+
+log = logging.getLogger(__name__)
+_REPORT_SECONDS = (2, 60)  # the first speed report, and the longest time between two
+
+
+async def _report_speed(volunteer: Volunteer) -> None:
+    runner, loop = volunteer.runner, asyncio.get_running_loop()
+    while not runner.deals:
+        await asyncio.sleep(0.05)
+    log.info(
+        "Searching on %s with the %s.",
+        f"{runner.cores} cores" if runner.cores > 1 else "1 core",
+        runner.engine,
+    )
+    seconds, longest = _REPORT_SECONDS
+    while True:
+        deals, began = runner.deals, loop.time()
+        await asyncio.sleep(seconds)
+        if runner.deals > deals:
+            log.info(
+                "Speed: %s deals a second.", short_number((runner.deals - deals) / (loop.time() - began))
+            )
+        seconds = min(2 * seconds, longest)
+
+
+def _stop_on_signals(volunteer: Volunteer) -> None:
+    loop = asyncio.get_running_loop()
+
+    def stop(*_: object) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(volunteer.stop)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # as under nohup
+            signal.signal(number, stop)
+
+
+async def run_session(
+    home: Home, project: Address | LocalCoordinator, cores: int, units: int | None, headless: bool
+) -> None:
+    if headless:
+        log_to_stderr(with_time=True)
+    else:
+        from beggar_client.tui.app import BeggarApp
+        from beggar_client.tui.events import EventLog
+
+        events = EventLog.install()
+    volunteer = Volunteer(home, cores, units, remember=isinstance(project, Address))
+    _stop_on_signals(volunteer)
+    address = asyncio.sleep(0, project) if isinstance(project, Address) else project.watch(volunteer.fail)
+    work = asyncio.create_task(volunteer.run(address))
+    try:
+        if headless:
+            reports = asyncio.create_task(_report_speed(volunteer))
+            work.add_done_callback(lambda _: reports.cancel())
+        else:
+            app = BeggarApp(volunteer, events)
+            work.add_done_callback(lambda _: app.exit())
+            await app.run_async()
+            volunteer.stop()
+        await work
+    finally:
+        if isinstance(project, LocalCoordinator):
+            project.stop()

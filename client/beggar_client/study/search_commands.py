@@ -1,0 +1,112 @@
+"""`beggar search` and `bench`."""
+
+import json
+import signal
+import sys
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from beggar.commands import Finite, WholeNumber, json_option, log_to_stderr, setup_options
+from beggar.game.rules import Setup
+from beggar.text import short_number
+from beggar_client.options import cores_option
+from beggar_client.study.describe import find_line
+
+if TYPE_CHECKING:
+    from beggar_client.study.hunt import Found, Hunt
+
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def _progress_text(hunt: "Hunt", has_end: bool) -> str:
+    speed = (hunt.searched - hunt.resumed) / hunt.seconds if hunt.seconds else 0
+    share = f" ({hunt.searched / hunt.count:.0%})" if has_end and hunt.searched < hunt.count else ""
+    return f"Searched {hunt.searched:,} deals{share}" + (f", {short_number(speed)} a second" if speed else "")
+
+
+def _run_hunt(hunt: "Hunt", cores: int, has_end: bool, as_json: bool) -> None:
+    games: list[dict[str, Any]] = hunt.earlier() if as_json else []
+    clear = _CLEAR_LINE if sys.stderr.isatty() else ""
+
+    def show(found: "Found") -> None:
+        if as_json:
+            games.append(found.as_json())
+        else:
+            click.echo(clear, err=True, nl=False)
+            click.echo(
+                find_line(found.game, f"seed {found.seed}" if found.game.seed is not None else "its relative")
+            )
+
+    resumed = f", resuming after {hunt.resumed:,} deals" if hunt.resumed else ""
+    click.echo(f"Searching from seed {hunt.start} with the {hunt.searcher.name}{resumed}", err=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with closing(hunt.run(cores, show)) as steps:
+            for _ in steps:
+                if clear:
+                    click.echo(clear + _progress_text(hunt, has_end), err=True, nl=False)
+    finally:
+        click.echo(clear + _progress_text(hunt, has_end), err=True)
+        if as_json:
+            report = {
+                "games": [game for game in games if "seed" in game],
+                "relatives": [game for game in games if "seed" not in game],
+                "start": str(hunt.start),
+                "deals": str(hunt.searched),
+                "deals_resumed": str(hunt.resumed),
+                "seconds": hunt.seconds,
+                "engine": hunt.searcher.name,
+            }
+            click.echo(json.dumps(report))
+
+
+@click.command()
+@click.option("--start", type=WholeNumber(), help="The first seed.  [default: a random one]")
+@click.option("--count", type=WholeNumber(), help="How many seeds.  [default: until Ctrl-C]")
+@click.option(
+    "--min-cards", type=WholeNumber(), default=3000, show_default=True, help="The shortest game to show."
+)
+@click.option("--families", is_flag=True, help="Also walk each find's family, and show any longer relative.")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Append finds to this file as JSON lines. The same command then resumes where it stopped.",
+)
+@cores_option
+@setup_options
+@json_option
+def search(
+    start: int | None,
+    count: int | None,
+    min_cards: int,
+    families: bool,
+    output: Path | None,
+    cores: int,
+    setup: Setup,
+    as_json: bool,
+) -> None:
+    """Search a range of seeds for loops and long games, with no coordinator."""
+    from beggar_client.study.hunt import Hunt
+    from beggar_client.study.journal import Journal
+
+    log_to_stderr()
+    with closing(Journal(output)) if output else nullcontext() as journal:
+        hunt = Hunt(setup, start, count, min(min_cards, 2**62), families, journal)
+        _run_hunt(hunt, cores, count is not None, as_json)
+
+
+@click.command()
+@cores_option
+@click.option("--seconds", type=Finite(0.1, 3600), default=2, show_default=True, help="For each measurement.")
+@setup_options
+@json_option
+def bench(cores: int, seconds: float, setup: Setup, as_json: bool) -> None:
+    """Measure this machine's speed, and how long a long game should take to find."""
+    from beggar_client.study.bench import bench_lines, measure
+
+    log_to_stderr()
+    report = measure(setup, cores, seconds)
+    click.echo(json.dumps(report) if as_json else "\n".join(bench_lines(report)))
