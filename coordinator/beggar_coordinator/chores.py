@@ -1,6 +1,7 @@
 """The searching that the coordinator does itself: sampling campaigns, and audits that no peer took."""
 
 import secrets
+import time
 from collections import Counter
 from dataclasses import dataclass
 from random import Random
@@ -15,7 +16,7 @@ from beggar_coordinator.store.campaigns import Campaign, Sample
 from beggar_coordinator.store.database import Store
 
 _LARGEST_SAMPLE = 300_000_000  # enough for any unit
-_FIRST_SAMPLE = 2**16
+_SAMPLE_STEP = 2**16
 _COUNTED_SHARE = 0.02  # of the games; the fit needs the top 1%
 _SAMPLE_SECONDS = 0.5  # at a time
 _AUDIT_SECONDS = 1.0
@@ -33,9 +34,7 @@ def needs_sample(store: Store) -> tuple[Campaign, Sample] | None:
     return None
 
 
-def grow_sample(setup: Setup, sample: Sample) -> Sample:
-    """Add fresh random deals. The first ones decide how short a game is worth counting."""
-    count = max(_FIRST_SAMPLE, round(sizing.nominal_speed(setup) * _SAMPLE_SECONDS) if sample.deals else 0)
+def _add_deals(setup: Setup, sample: Sample, count: int) -> Sample:
     finds = best_searcher(setup).search(secrets.randbelow(SEED_LIMIT - count), count, sample.least_cards)
     lengths = [find.cards for find in finds if not find.is_loop]
     loops, least_cards = len(finds) - len(lengths), sample.least_cards
@@ -43,6 +42,15 @@ def grow_sample(setup: Setup, sample: Sample) -> Sample:
         least_cards = sorted(lengths)[int(len(lengths) * (1 - _COUNTED_SHARE))]
     counted = Counter(cards for cards in lengths if cards >= least_cards)
     return Sample(sample.deals + count, sample.loops + loops, least_cards, sample.lengths + counted)
+
+
+def grow_sample(setup: Setup, sample: Sample) -> Sample:
+    """Add fresh random deals for a moment. The first ones decide how short a game is worth counting."""
+    deadline = time.monotonic() + (_SAMPLE_SECONDS if sample.deals else 0)
+    while True:
+        sample = _add_deals(setup, sample, _SAMPLE_STEP)
+        if time.monotonic() >= deadline:
+            return sample
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,8 @@ def lease(store: Store, settings: Settings, machine: Machine, now: float) -> Uni
     for unit in units.overdue(store, now):
         _expire(store, unit)
     pause = min(30.0, max(1.0, settings.unit_seconds / 10))
+    if rest := trust.rest_needed(store, machine.volunteer, settings.unit_seconds, now):
+        return Wait(seconds=rest + 0.01, reason="several of this volunteer's results were refused")
     holders = [holder for _, holder, _ in units.outstanding(store, machine.volunteer)]
     if holders.count(machine.id) >= settings.leases_per_machine:
         return Wait(seconds=1, reason=f"a machine may hold {settings.leases_per_machine} units at once")

@@ -37,13 +37,20 @@ def _is_newcomer(store: Store, volunteer: str) -> bool:
     return volunteers.credit(store, volunteer)[1] <= _NEWCOMER_UNITS
 
 
-def _machines_at_fault(store: Store, volunteer: str, now: float) -> list[int]:
-    return refusals.machines_at_fault(store, volunteer, now - _UNSETTLED_SECONDS)
+def _faults(store: Store, volunteer: str, now: float) -> list[refusals.Refusal]:
+    return refusals.faults(store, volunteer, now - _UNSETTLED_SECONDS, _REPEATED_FAULTS)
+
+
+def rest_needed(store: Store, volunteer: str, unit_seconds: float, now: float) -> float:
+    """After repeated faults each further one costs a unit's time, so that they cannot fill the database."""
+    faults = _faults(store, volunteer, now)
+    is_resting = len(faults) == _REPEATED_FAULTS and 0 <= now - faults[0].time < unit_seconds
+    return faults[0].time + unit_seconds - now if is_resting else 0.0
 
 
 def is_established(store: Store, volunteer: str, now: float) -> bool:
     """Only such a volunteer audits others, so that a crowd of fresh keys cannot vouch for each other."""
-    return not _is_newcomer(store, volunteer) and not _machines_at_fault(store, volunteer, now)
+    return not _is_newcomer(store, volunteer) and not _faults(store, volunteer, now)
 
 
 def random_slice(seeds: range, size: int, chance: Random) -> range:
@@ -55,9 +62,8 @@ def random_slice(seeds: range, size: int, chance: Random) -> range:
 
 
 def pick_audit(store: Store, unit: Lease, searched: int, chance: Random, now: float) -> range | None:
-    watched = _is_newcomer(store, unit.volunteer) or unit.machine in _machines_at_fault(
-        store, unit.volunteer, now
-    )
+    at_fault = [fault.machine for fault in _faults(store, unit.volunteer, now)]
+    watched = _is_newcomer(store, unit.volunteer) or unit.machine in at_fault
     if not watched and chance.random() >= _AUDIT_CHANCE:
         return None
     size = ceil(max(_AUDIT_SLICE * searched, _LEAST_IN_SLICE * unit.count / unit.expected))
@@ -76,11 +82,10 @@ def penalise(store: Store, unit: Lease, code: str, reason: str, now: float) -> N
     log.warning("Refused unit %s of volunteer %s: %s", unit.id, unit.volunteer, reason)
     _take_back(store, unit, code, reason, now)
     refusals.add(store, unit, code, reason, True, now)
-    faults = len(_machines_at_fault(store, unit.volunteer, now))
-    if faults < _REPEATED_FAULTS:
+    if len(_faults(store, unit.volunteer, now)) < _REPEATED_FAULTS:
         return
     if unsettled := units.credited_since(store, unit.volunteer, now - _UNSETTLED_SECONDS):
-        reason = f"after {faults} faults in a week, that week's {len(unsettled)} units are taken back"
+        reason = f"after repeated faults, the past week's {len(unsettled)} units are taken back"
         for other in unsettled:
             _take_back(store, other, "taken_back", reason, now)
         refusals.add(store, unit, "taken_back", reason, False, now)

@@ -23,10 +23,10 @@ def add(store: Store, unit: Lease, code: str, reason: str, is_fault: bool, now: 
     store.run(sql, unit.volunteer, unit.machine, unit.id, code, reason, is_fault, now)
 
 
-def machines_at_fault(store: Store, volunteer: str, since: float) -> list[int]:
-    """One entry for each of the volunteer's faults."""
-    sql = "SELECT machine FROM refusals WHERE volunteer = ? AND is_fault AND time >= ?"
-    return [row[0] for row in store.run(sql, volunteer, since)]
+def faults(store: Store, volunteer: str, since: float, limit: int) -> list[Refusal]:
+    """The latest first."""
+    sql = "SELECT * FROM refusals WHERE volunteer = ? AND is_fault AND time >= ? ORDER BY time DESC LIMIT ?"
+    return store.rows(Refusal, sql, volunteer, since, limit)
 
 
 def latest(store: Store, limit: int) -> list[Refusal]:

@@ -144,3 +144,8 @@ CREATE TABLE personal_bests ({game}, PRIMARY KEY (campaign, volunteer))
 def m001_first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
+
+
+@migrations()
+def m002_index_faults(db: Database) -> None:
+    db.execute("CREATE INDEX faults_by_volunteer ON refusals (volunteer, time) WHERE is_fault")
