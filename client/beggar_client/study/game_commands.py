@@ -31,11 +31,25 @@ _deal_argument = click.argument("words", metavar="[DEAL]", nargs=-1, type=click.
 _file_option = click.option("--file", type=click.File("rb"), help="One deal a line; - is standard input.")
 
 
+class _DealCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """After a hand, `--` is another hand of two plain cards, not the end of the options."""
+        args = list(args)
+        for place, (before_that, before, word) in enumerate(
+            zip(["", "", *args], ["", *args], args, strict=False)
+        ):
+            if word == "--" and re.fullmatch("[-.jqka]+", before, re.I) and not before_that.startswith("--d"):
+                args[place] = ".."
+        return super().parse_args(ctx, args)
+
+
 def _refuse_mistyped_options(words: tuple[str, ...]) -> None:
     context = click.get_current_context()
     for word in words:
         if re.match("--?[a-z]", word, re.I) and re.search("[bd-il-pr-z]", word, re.I) and "/" not in word:
             known = [name for option in context.command.get_params(context) for name in option.opts]
+            if word in known:
+                raise InputError(f"put {word} before the --, or join the hands with a /")
             raise click.NoSuchOption(word, possibilities=known, ctx=context)
 
 
@@ -68,7 +82,7 @@ def _for_each_deal(
     click.get_current_context().exit(status)
 
 
-@click.command(context_settings=_TAKES_DEALS)
+@click.command(cls=_DealCommand, context_settings=_TAKES_DEALS)
 @_deal_argument
 @_file_option
 @rules_option
@@ -105,7 +119,7 @@ def deal(seed: int, setup: Setup, as_json: bool) -> None:
     click.echo(json.dumps(game.as_json()) if as_json else game_text(game))
 
 
-@click.command(context_settings=_TAKES_DEALS)
+@click.command(cls=_DealCommand, context_settings=_TAKES_DEALS)
 @_deal_argument
 @_file_option
 @rules_option
