@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import settings
+
+from support.processes import Processes
+
+# Seeded, and with no deadline: a first example may have to compile.
+settings.register_profile("beggar", derandomize=True, deadline=None, database=None)
+settings.load_profile("beggar")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--full", action="store_true", help="run the large versions of simulations and crash tests"
+    )
+
+
+@pytest.fixture(scope="session")
+def full(request):
+    return request.config.getoption("--full")
+
+
+@pytest.fixture
+def processes(tmp_path):
+    started = Processes(tmp_path)
+    yield started
+    started.kill_all()
+
+
+@pytest.fixture
+def coordinator(processes):
+    return processes.coordinator()

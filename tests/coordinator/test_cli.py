@@ -1,0 +1,50 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from beggar_coordinator.cli import main
+
+
+@pytest.fixture
+def command(tmp_path):
+    return lambda *arguments: CliRunner().invoke(main, [*arguments, "--home", str(tmp_path)])
+
+
+def test_campaigns_are_added_paused_and_resumed(command):
+    added = command(
+        "campaign", "add", "--rules", "knockout", "--players", "4", "--deck", "camicia", "--weight", "2"
+    )
+    assert "Campaign 2: knockout for 4, camicia deck; running, weight 2" in added.stdout
+    assert "paused" in command("campaign", "pause", "1").stdout
+    listed = json.loads(command("campaign", "list", "--json").stdout)["campaigns"]
+    assert [(each["rules"], each["state"]) for each in listed] == [
+        ("classic", "paused"),
+        ("knockout", "running"),
+    ]
+    assert "running" in command("campaign", "resume", "1").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("campaign", "add"), "campaign 1 already covers"),
+        (("campaign", "add", "--rules", "shuffled"), "--rules"),
+        (("campaign", "add", "--players", "3"), "classic is for 2"),
+        (("campaign", "add", "--deck", "J"), "a card each"),
+        (("campaign", "add", "--deck", "camicia", "--weight", "nan"), "--weight"),
+        (("campaign", "pause", "9"), "no campaign 9"),
+        (("serve", "--unit-seconds", "0"), "--unit-seconds"),
+        (("serve", "--trusted-proxy", "nginx"), "IP address"),
+        (("serve", "--public-url", "example.org"), "http://"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(command, arguments, cause):
+    command("campaign", "add", "--deck", "--JJ")
+    done = command(*arguments)
+    assert (done.exit_code, len(done.stderr.splitlines()), done.stdout) == (2, 1, "")
+    assert cause in done.stderr
+
+
+def test_status_makes_no_home_where_there_is_none(command, tmp_path):
+    assert (command("status").exit_code, list(tmp_path.iterdir())) == (1, [])

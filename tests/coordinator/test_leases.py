@@ -1,0 +1,144 @@
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+
+from beggar.game.cards import Deck
+from beggar.game.rules import Setup
+from beggar.protocol.keys import Key
+from beggar.protocol.messages import Unit, Wait
+from beggar_coordinator.settings import DAY
+from beggar_coordinator.store import campaigns
+from support.fleet import Fleet
+from support.known import LOOPY
+from support.project import Project
+
+
+@pytest.fixture
+def project():
+    project = Project(unit_seconds=0.02)
+    yield project
+    project.check()
+
+
+def test_ranges_have_no_gap_or_overlap(project):
+    machines = [project.join() for _ in range(3)]
+    units = [project.lease(machine) for machine in machines * 3]
+    assert units[0].first_seed == int(campaigns.get(project.store, 1).base_seed)
+    assert all(after.first_seed == before.first_seed + before.count for before, after in pairwise(units))
+
+
+@pytest.mark.parametrize("speed", [1e6, 2e7, 5e9])
+def test_units_grow_at_most_fourfold_to_five_minutes_with_a_thousand_candidates(speed):
+    fleet = Fleet()
+    fleet.run(fleet.add(speed), 16)
+    sizes, expected = zip(*fleet.sql("SELECT count, expected FROM units ORDER BY issued"), strict=True)
+    assert all(after <= 4 * before for before, after in pairwise(sizes))
+    assert sizes[-1] / speed == pytest.approx(300, rel=0.05)
+    assert expected == pytest.approx([1000] * len(sizes), rel=0.01)
+
+
+def test_an_expired_unit_is_reissued_and_then_paid_only_once(project):
+    slow, quick = project.join(), project.join()
+    lost = project.lease(slow)
+    project.now += 4 * DAY
+    again = project.lease(quick)
+    assert (again.start, again.count) == (lost.start, lost.count)
+    assert project.submit(quick, again).credit == lost.count
+    late = project.submit(slow, lost)
+    assert (late.credit, late.code) == (0, "too_late")
+    assert not project.sql("SELECT * FROM refusals WHERE is_fault")
+
+
+def test_a_late_result_earns_whatever_is_not_yet_credited(project):
+    slow, quick = project.join(), project.join()
+    lost = project.lease(slow)
+    project.now += 4 * DAY
+    part = project.submit(quick, project.lease(quick), count=lost.count // 3).credit
+    rest = project.lease(quick)
+    assert project.submit(slow, lost).credit == lost.count - part > 0
+    assert project.submit(quick, rest).code == "too_late"
+
+
+def test_work_handed_back_is_credited_in_part_and_the_rest_leased_again(project):
+    machine = project.join()
+    unit = project.lease(machine)
+    assert project.submit(machine, unit, count=0).code == "handed_back"
+    unit = project.lease(machine)
+    assert project.submit(machine, unit, count=100_000).credit == 100_000
+    assert project.lease(machine).first_seed == unit.first_seed + 100_000
+
+
+def test_reconnecting_frees_lost_leases_and_names_useless_ones(project):
+    key = Key()
+    machine = project.join(key)
+    kept, lost, done = (project.lease(machine) for _ in range(3))
+    project.submit(machine, done)
+    project.join(key, holding=(kept.id, done.id, "f" * 16))
+    assert project.welcome.drop == (done.id, "f" * 16)
+    assert project.lease(project.join()).start == lost.start
+
+
+def test_two_machines_of_one_volunteer_keep_their_own_leases(project):
+    key = Key()
+    first = project.join(key, machine=b"1" * 16)
+    unit = project.lease(first)
+    second = project.join(key, machine=b"2" * 16)
+    other = project.lease(second)
+    assert project.submit(first, unit).credit + project.submit(second, other).credit == project.credit(first)
+    assert other.first_seed == unit.first_seed + unit.count
+
+
+@pytest.mark.parametrize("jump", [DAY, -DAY])
+def test_a_clock_that_jumps_a_day_changes_nothing(project, jump):
+    machine, other = project.join(), project.join()
+    unit = project.lease(machine)
+    project.now += jump
+    assert project.lease(other).start != unit.start
+    assert project.submit(machine, unit).credit == unit.count
+    assert unit.count / 4 <= project.lease(machine).count <= 4 * unit.count
+
+
+def test_lease_limits():
+    project, key = Project(leases_per_machine=2, leases_per_volunteer=3), Key()
+    first, second = project.join(key, machine=b"1" * 16), project.join(key, machine=b"2" * 16)
+    answers = [project.lease(machine) for machine in (first, first, first, second, second)]
+    assert [type(answer) for answer in answers] == [Unit, Unit, Wait, Unit, Wait]
+    assert (answers[2].reason, answers[4].reason) == (
+        "a machine may hold 2 units at once",
+        "a volunteer may hold 3 units at once",
+    )
+
+
+def test_campaigns_share_time_by_weight_and_a_pause_saves_up_nothing():
+    project = Project(Setup(), Setup(deck=Deck((35, 4, 4, 4, 4))), unit_seconds=0.001, leases_per_machine=999)
+    project.store.run("UPDATE campaigns SET weight = 3 WHERE id = 2")
+    machine = project.join()
+
+    def deals_leased():
+        deals = Counter()
+        for unit in (project.lease(machine) for _ in range(200)):
+            deals[unit.campaign] += unit.count
+        return deals
+
+    campaigns.set_paused(project.store, 1, True)
+    assert set(deals_leased()) == {2}
+    campaigns.set_paused(project.store, 1, False)
+    deals = deals_leased()
+    assert deals[2] / deals[1] == pytest.approx(3, rel=0.1)
+
+
+def test_a_machine_gets_only_what_it_knows(project):
+    assert "upgrade" in project.lease(project.join(rules=("knockout",))).reason
+    assert "upgrade" in project.lease(project.join(deal_functions=("beggar-deal-2",))).reason
+
+
+def test_a_tiny_campaign_keeps_its_loops_apart_and_finishes():
+    project = Project(LOOPY)
+    machine = project.join()
+    while isinstance(unit := project.lease(machine), Unit):
+        assert project.submit(machine, unit).credit == unit.count
+    assert campaigns.get(project.store, 1).state == "finished"
+    assert project.sql("SELECT count(*) > 0, count(winner) FROM loops") == [(1, 0)]
+    assert project.sql("SELECT count(*) > 0, min(winner) > 0 FROM personal_bests") == [(1, 1)]
+    project.check()

@@ -1,0 +1,1 @@
+"""What tests share: published facts, real processes, a scripted peer and a simulated fleet."""

@@ -1,0 +1,29 @@
+"""The real client, altered to cheat: `python cheat.py HOW join URL ...`."""
+
+import sys
+
+from beggar_client.cli import main
+from beggar_client.work import Work
+
+
+def searching(share):
+    return lambda result: tuple(game for game in result.candidates if game[0] < share * result.count)
+
+
+def hiding_the_longest(result):
+    longest = max(result.candidates, key=lambda game: game[1], default=None)
+    return tuple(game for game in result.candidates if game != longest)
+
+
+CHEATS = {
+    "nothing": searching(0),
+    "half": searching(0.5),
+    "skip-15": searching(0.85),
+    "hide": hiding_the_longest,
+    "repeat": lambda result: result.candidates[:1] + result.candidates,
+}
+
+if __name__ == "__main__":
+    cheat, honest = CHEATS[sys.argv.pop(1)], Work.as_result
+    Work.as_result = lambda work, _=(): honest(work).model_copy(update={"candidates": cheat(honest(work))})
+    main()

@@ -1,0 +1,112 @@
+"""A simulated fleet. Leases, verdicts and credit are the real code; only the searching is drawn by chance."""
+
+import heapq
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from beggar.game.tail import STANDARD_TAIL
+from beggar.protocol.messages import Result, Wait
+from beggar_coordinator import chores
+from beggar_coordinator.leases import Machine
+from beggar_coordinator.replay import Verdict
+from beggar_coordinator.store import audits, units
+from support.project import Project
+
+
+def honest(found, size):
+    return found
+
+
+def searching(share):
+    return lambda found, size: {offset: cards for offset, cards in found.items() if offset < share * size}
+
+
+def hiding_the_longest(found, size):
+    longest = max(found, key=found.get, default=None)
+    return {offset: cards for offset, cards in found.items() if offset != longest}
+
+
+@dataclass(eq=False)
+class Member:
+    machine: Machine
+    speed: float
+    reports: object = honest
+    receipts: list = field(default_factory=list)
+
+
+class Fleet(Project):
+    def __init__(self, *setups, seed=0, true_shares=None, **settings):
+        """`true_shares` gives, by campaign, the share of deals that really reach a threshold."""
+        super().__init__(*setups, seed=seed, **settings)
+        self.random, self.true_shares = np.random.default_rng(seed), true_shares or {1: STANDARD_TAIL.share}
+        self.own_deals = 0
+        self._truth = {}  # by unit, while it has an audit open: cards by offset in the campaign
+        self._due, self._order = [], count()
+
+    def add(self, speed=2e7, reports=honest):
+        member = Member(self.join(), speed, reports)
+        self._start(member)
+        return member
+
+    def remove(self, member):
+        self._due = [entry for entry in self._due if entry[2] is not member]
+        heapq.heapify(self._due)
+
+    def _start(self, member):
+        unit = self.lease(member.machine)
+        seconds = unit.seconds if isinstance(unit, Wait) else unit.count / member.speed
+        heapq.heappush(self._due, (self.now + seconds, next(self._order), member, unit))
+
+    def _draw(self, share, size):
+        return self.random.integers(0, size, self.random.binomial(size, share)).tolist()
+
+    def _known(self, audit, start, stop):
+        return {offset: cards for offset, cards in self._truth[audit.unit].items() if start <= offset < stop}
+
+    def _search(self, lease):
+        share = self.true_shares[lease.campaign]
+        if audit := audits.given_to(self.store, lease.id):
+            shorter = self._draw(max(0, share(lease.threshold) - share(audit.threshold)), lease.count)
+            known = self._known(audit, lease.start, lease.start + lease.count)
+            return dict.fromkeys(shorter, audit.threshold - 1) | {
+                o - lease.start: c for o, c in known.items()
+            }
+        offsets = self._draw(share(lease.threshold), lease.count)
+        cards = lease.threshold + self.random.geometric(1 / 205, len(offsets))
+        return dict(zip(offsets, cards.tolist(), strict=True))
+
+    def _finish(self, member, unit):
+        lease = units.get(self.store, unit.id)
+        found = self._search(lease)
+        result = Result(unit=unit.id, machine=unit.machine, start=unit.start, count=unit.count)
+        verdict = Verdict(unit.count, member.reports(found, unit.count))
+        member.receipts.append(self.judge(member.machine, result, verdict))
+        if self.store.value("SELECT 1 FROM audits WHERE unit = ?", unit.id):
+            self._truth[unit.id] = {lease.start + offset: cards for offset, cards in found.items()}
+        if len(self._truth) > 500:
+            self._truth = {unit: self._truth[unit] for (unit,) in self.sql("SELECT unit FROM audits")}
+
+    def do_own_audits(self):
+        while own := chores.next_own_audit(self.store, self.settings, self.chance, self.now):
+            found = self._known(own.audit, own.seeds.start, own.seeds.stop)
+            chores.finish_own_audit(self.store, own, found, self.now)
+            self.own_deals += len(own.seeds)
+
+    def step(self):
+        time, _, member, unit = heapq.heappop(self._due)
+        self.now = max(self.now, time)
+        if not isinstance(unit, Wait):
+            self._finish(member, unit)
+        self.do_own_audits()
+        self._start(member)
+
+    def run(self, member, more_units, until=lambda: False):
+        goal = len(member.receipts) + more_units
+        while len(member.receipts) < goal and not until():
+            self.step()
+
+    def faults(self, member):
+        sql = "SELECT code FROM refusals WHERE volunteer = ? AND is_fault"
+        return [code for (code,) in self.store.run(sql, member.machine.volunteer)]

@@ -1,0 +1,137 @@
+"""Kills, dropped connections and full disks."""
+
+import re
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from random import Random
+
+import psutil
+import pytest
+
+from beggar.protocol.codec import encode
+from beggar.protocol.keys import Key
+from beggar.protocol.messages import Receipt
+from beggar_coordinator import leases
+from beggar_coordinator.home import open_home
+from support.ledger import assert_books_balance
+from support.peers import honest_result, scripted_client
+from support.processes import eventually
+
+
+class Relay:
+    """Passes connections on to a loopback port, until they are cut."""
+
+    def __init__(self, port):
+        self._port, self._sockets = port, []
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near, _ = self.listener.accept()
+                try:
+                    far = socket.create_connection(("127.0.0.1", self._port))
+                except OSError:
+                    near.close()
+                    continue
+                self._sockets += [near, far]
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=self._pass_on, args=ends, daemon=True).start()
+
+    @staticmethod
+    def _pass_on(source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+        with suppress(OSError):
+            sink.shutdown(socket.SHUT_RDWR)
+        source.close()
+
+    def cut(self):
+        while self._sockets:
+            with suppress(OSError):
+                self._sockets.pop().shutdown(socket.SHUT_RDWR)
+
+
+def test_kills_and_dropped_connections_lose_nothing_and_pay_nothing_twice(processes, full):
+    chance, coordinator = Random(4), processes.coordinator(unit_seconds=0.3)
+    port, relay = coordinator.port, Relay(coordinator.port)
+    clients = {name: processes.client(relay.url, name) for name in ("ann", "bo")}
+    every_client = list(clients.values())
+    for client in every_client:
+        client.says("credited")
+    for _ in range(50 if full else 6):
+        time.sleep(chance.uniform(0, 3))
+        relay.cut()
+        time.sleep(chance.uniform(0, 3))
+        victim = chance.choice(["ann", "bo", "coordinator"])
+        if victim == "coordinator":
+            coordinator.kill()
+            coordinator = processes.coordinator(unit_seconds=0.3, port=port)
+        else:
+            clients[victim].kill()
+            clients[victim] = processes.client(relay.url, victim)
+            every_client.append(clients[victim])
+
+    ((frontier,),) = coordinator.sql("SELECT frontier FROM campaigns")
+    eventually(
+        lambda: not coordinator.sql("SELECT 1 FROM ranges WHERE state != 'credited' AND start < ?", frontier)
+    )
+    assert [client.stop() for client in clients.values()] + [coordinator.stop()] == [0, 0, 0]
+    relay.listener.close()
+    acknowledged = {
+        unit for client in every_client for unit in re.findall(r"Unit (\w+) credited", client.output)
+    }
+    print(f"{len(acknowledged)} receipts")
+    assert acknowledged <= {unit[:8] for (unit,) in coordinator.sql("SELECT id FROM units WHERE credit > 0")}
+    assert coordinator.sql("SELECT * FROM refusals") == []
+    assert_books_balance(coordinator.sql)
+
+
+def test_a_result_left_in_the_inbox_is_judged_after_a_restart(processes, coordinator):
+    key = Key()
+    with scripted_client(coordinator, key) as client:
+        unit = client.greet().lease()
+    coordinator.kill()
+    result, (_, store) = honest_result(unit), open_home(coordinator.home)
+    with store.transaction():
+        leases.receive(store, key.fingerprint, result, encode(result, key), time.time())
+    store.close()
+    restarted = processes.coordinator()
+    eventually(lambda: restarted.sql("SELECT deals FROM credits") == [(unit.count,)])
+    with scripted_client(restarted, key) as client:
+        client.greet(holding=(unit.id,)).send(result)
+        receipt = client.expect(Receipt)
+    assert (receipt.credit, receipt.repeated) == (unit.count, True)
+
+
+def fill_disk(process, is_full):
+    """No file of this process can take another byte."""
+    limit = 0 if is_full else psutil.RLIM_INFINITY
+    psutil.Process(process.popen.pid).rlimit(psutil.RLIMIT_FSIZE, (limit, psutil.RLIM_INFINITY))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limits")
+def test_full_disks_are_reported_and_lose_nothing(processes, coordinator):
+    client = processes.client(coordinator.url, "cramped")
+    client.says("credited", times=2)
+    fill_disk(client, True)
+    client.says("Cannot save progress .* The search carries on")
+    client.says("credited", times=client.output.count("credited") + 2)
+    fill_disk(client, False)
+
+    fill_disk(coordinator, True)
+    coordinator.says("cannot use the database")
+    client.says("the coordinator cannot write to its database")
+    fill_disk(coordinator, False)
+    client.says("credited", times=client.output.count("credited") + 4)
+    eventually(lambda: not coordinator.sql("SELECT 1 FROM inbox WHERE received < ?", time.time() - 1))
+    assert client.stop() == coordinator.stop() == 0
+    assert coordinator.sql("SELECT count(*) FROM units WHERE credit")[0][0] >= client.output.count("credited")
+    assert coordinator.sql("SELECT * FROM refusals") == []
+    assert_books_balance(coordinator.sql)
