@@ -1,0 +1,88 @@
+"""`beggar search` against a baseline, in alternating runs. Each ratio is the median over the rounds.
+
+The baseline is the general engine, or a C program given with --baseline that takes a number of
+deals and prints its deals a second first.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from beggar.commands import usable_cores
+from beggar.engine import general, lanes
+from beggar.engine.searcher import general_searcher
+from beggar.game.rules import Setup
+
+AVX2_ONLY = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi2,+bmi,+fma"}
+BASELINE_DEALS = 400_000
+
+
+def search(deals: float, *options: object, environment: dict[str, str] | None = None) -> float:
+    arguments = ("search", "--start", 0, "--count", int(deals), "--min-cards", 2600, "--json", *options)
+    command = [sys.executable, "-m", "beggar_client", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, check=True, env=os.environ | (environment or {}))
+    return deals / float(json.loads(done.stdout)["seconds"])
+
+
+def general_engine() -> float:
+    began = time.perf_counter()
+    general_searcher(Setup()).search(0, BASELINE_DEALS, 2600)
+    return BASELINE_DEALS / (time.perf_counter() - began)
+
+
+def compiled(source: Path, folder: Path) -> Callable[[], float]:
+    program = folder / "baseline"
+    subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
+    return lambda: float(subprocess.check_output([program, str(BASELINE_DEALS)]).split()[0])
+
+
+def mean_cards(setup: Setup) -> float:
+    return float(general.play_seeds(setup, 0, range(50_000))["cards"].mean())
+
+
+def knockout(players: int) -> Callable[[], float]:
+    """Scaled to classic deals, so that its ratio is by the card."""
+    scale = mean_cards(Setup("knockout", players)) / mean_cards(Setup())
+    return lambda: scale * search(6e5, "--cores", 1, "--rules", "knockout", "--players", players)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", type=Path, metavar="FILE.c")
+    parser.add_argument("--rounds", type=int, default=7)
+    arguments = parser.parse_args()
+    one_core = f"{lanes.host_width()} lanes, 1 core"
+    contestants = {one_core: lambda: search(3e7, "--cores", 1)}
+    if usable_cores() > 1:
+        contestants["2 cores"] = lambda: search(6e7, "--cores", 2)
+    if lanes.host_width() == 64:
+        contestants["AVX2 only, 1 core"] = lambda: search(3e7, "--cores", 1, environment=AVX2_ONLY)
+    contestants |= {f"knockout for {players}, by the card": knockout(players) for players in (2, 4, 8)}
+
+    results: dict[str, list[tuple[float, float]]] = {name: [] for name in contestants}
+    with tempfile.TemporaryDirectory() as folder:
+        baseline = compiled(arguments.baseline, Path(folder)) if arguments.baseline else general_engine
+        before = baseline()
+        for _ in range(arguments.rounds):
+            for name, contestant in contestants.items():
+                speed, after = contestant(), baseline()
+                results[name].append((speed, 2 * speed / (before + after)))
+                before = after
+    for name, runs in results.items():
+        speeds, ratios = zip(*runs, strict=True)
+        spread = f"{min(ratios):.1f} to {max(ratios):.1f}"
+        print(f"{name:<28}{median(speeds) / 1e6:6.2f} million a second {median(ratios):6.1f} x ({spread})")
+    if "2 cores" in results:
+        pairs = zip(results["2 cores"], results[one_core], strict=True)
+        print(f"2 cores over 1: {median(two[0] / one[0] for two, one in pairs):.2f}")
+
+
+if __name__ == "__main__":
+    main()
