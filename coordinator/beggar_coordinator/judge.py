@@ -61,9 +61,10 @@ def _note_pace(store: Store, settings: Settings, unit: Lease, searched: int) -> 
     """A machine holds its next unit in advance, so this one began when the last result came."""
     _, received = units.from_inbox(store, unit.id)
     began = max(unit.issued, volunteers.note_result(store, unit.machine, received))
-    if received >= began:  # not if the clock was set back
-        pace = volunteers.pace(store, unit.machine, unit.campaign)
-        pace = sizing.paced(pace, searched, received - began, settings.unit_seconds)
+    pace, seconds = volunteers.pace(store, unit.machine, unit.campaign), received - began
+    clock_went_back = seconds < 0
+    if not (clock_went_back or sizing.is_backlog(pace, searched, seconds, received - unit.issued)):
+        pace = sizing.paced(pace, searched, seconds, settings.unit_seconds)
         volunteers.set_pace(store, unit.machine, unit.campaign, pace)
 
 

@@ -118,7 +118,8 @@ def _issue(
     else:
         ranges.lease(store, campaign, unit.start, unit.start + size, unit.id)
         campaigns.take_turn(store, campaign, size / sizing.speed(setup, pace))
-    return as_message(store, unit)
+    is_growing = pace is None or sizing.is_growing(pace, settings.unit_seconds)
+    return as_message(store, unit).model_copy(update={"full_size": not is_growing})
 
 
 def lease(store: Store, settings: Settings, machine: Machine, now: float) -> Unit | Wait:

@@ -4,34 +4,56 @@ from dataclasses import asdict
 from typing import Any
 
 from beggar.game.cards import write_deal
-from beggar.protocol.messages import ListedGame, Refusal, Standing
+from beggar.protocol.messages import Leaders, ListedGame, Refusal, Standing
+from beggar_coordinator.ranking import Ranking
 from beggar_coordinator.store import audits, campaigns, games, refusals, units, volunteers
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
 _SHOWN = 10
+_BOARD_ROWS, _BOARD_CAMPAIGNS = 25, 8  # the message stays within its limit with the largest decks and names
 
 
-def standing(store: Store, volunteer: str, unit: str | None) -> Standing:
+def _listed(campaign: Campaign, listings: list[games.Listing]) -> tuple[ListedGame, ...]:
+    return tuple(
+        ListedGame(
+            campaign=str(campaign.setup),
+            rules=campaign.rules,
+            is_loop=listing.game.is_loop,
+            deal=write_deal(listing.game.deal),
+            cards=listing.game.cards,
+            tricks=listing.game.tricks,
+            volunteer=listing.volunteer,
+            name=listing.name,
+        )
+        for listing in listings
+    )
+
+
+def leaders(store: Store, ranking: Ranking) -> Leaders:
+    shown = campaigns.every(store)[:_BOARD_CAMPAIGNS]
+    listings = (
+        games.longest(store, each.id, _BOARD_ROWS) + games.loops(store, each.id, _SHOWN) for each in shown
+    )
+    listed = tuple(game for pair in zip(shown, listings, strict=True) for game in _listed(*pair))
+    return Leaders(games=listed, volunteers=ranking.volunteers, teams=ranking.teams)
+
+
+def standing(store: Store, ranking: Ranking, volunteer: str, unit: str | None) -> Standing:
     """The games are from the campaign of this unit, or else from the first."""
     campaign = campaigns.get(store, units.get(store, unit).campaign) if unit else campaigns.every(store)[0]
     credit, credited_units = volunteers.credit(store, volunteer)
+    rank = ranking.rank(volunteer, credit)
     return Standing(
+        name=volunteers.name(store, volunteer),
         credit=str(credit),
+        rank=rank,
+        volunteers=max(rank, ranking.size),
         units=credited_units,
         campaign=str(campaign.setup),
         personal_best=games.personal_best(store, campaign.id, volunteer),
         loops=games.count_loops(store, campaign.id),
-        games=tuple(
-            ListedGame(
-                deal=write_deal(listing.game.deal),
-                cards=listing.game.cards,
-                tricks=listing.game.tricks,
-                volunteer=listing.volunteer,
-                name=listing.name,
-            )
-            for listing in games.longest(store, campaign.id, _SHOWN)
-        ),
+        games=_listed(campaign, games.longest(store, campaign.id, _SHOWN)),
         refusals=tuple(
             Refusal(number=refusal.number, unit=refusal.unit, code=refusal.code, reason=refusal.reason)
             for refusal in refusals.latest_of(store, volunteer, _SHOWN)
@@ -70,13 +92,8 @@ def status(store: Store) -> dict[str, Any]:
         "audits_open": audits.count(store),
         "campaigns": reports,
         "leaders": [
-            {
-                "id": volunteer,
-                "name": name,
-                "team": team,
-                "credit": str(volunteers.credit(store, volunteer)[0]),
-            }
-            for volunteer, name, team in volunteers.leaders(store, _SHOWN)
+            {"id": each.volunteer, "name": each.name, "team": each.team, "credit": each.credit}
+            for each in Ranking(store).volunteers[:_SHOWN]
         ],
         "refusals": [
             asdict(refusal) | {"is_fault": bool(refusal.is_fault)}

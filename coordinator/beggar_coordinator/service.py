@@ -15,6 +15,7 @@ from beggar.protocol.codec import Envelope
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import Receipt, Result, Unit
 from beggar_coordinator import chores, judge, leases
+from beggar_coordinator.ranking import RankingCache
 from beggar_coordinator.replay import replay
 from beggar_coordinator.settings import Settings
 from beggar_coordinator.store import campaigns, games, units
@@ -47,6 +48,7 @@ def _report(task: str, error: Exception) -> None:
 class Service:
     def __init__(self, key: Key, store: Store, settings: Settings) -> None:
         self.key, self.settings = key, settings
+        self.rankings = RankingCache()
         self._store, self._chance = store, SystemRandom()
         self._store_thread, self._replay_thread, self._chore_thread = (
             ThreadPoolExecutor(1) for _ in range(3)

@@ -9,8 +9,8 @@ DAY = 86_400.0
 class Settings:
     unit_seconds: float = 300.0
     lease_seconds: float = 3 * DAY  # a laptop may sleep through a weekend
-    leases_per_machine: int = 16
-    leases_per_volunteer: int = 1024
+    leases_per_machine: int = 400  # a day's buffer of five-minute units
+    leases_per_volunteer: int = 2048
     connections_per_address: int = 512  # a school can share one address
     new_keys_per_address: int = 256  # in an hour; a new machine counts as one
     hello_seconds: float = 10.0

@@ -29,6 +29,15 @@ def wanted_size(setup: Setup, pace: Pace | None, unit_seconds: float) -> int:
     return round(min(speed(setup, pace) * unit_seconds, max(first, _GROWTH * pace.largest if pace else 0)))
 
 
+def is_growing(pace: Pace, unit_seconds: float) -> bool:
+    return _GROWTH * pace.largest < pace.deals / pace.seconds * unit_seconds / 2
+
+
+def is_backlog(pace: Pace | None, deals: int, seconds: float, age: float) -> bool:
+    """Results made offline arrive in a burst, long after their lease, and say nothing of speed."""
+    return pace is not None and _GROWTH * seconds < deals * pace.seconds / pace.deals < age / 2
+
+
 def paced(pace: Pace | None, deals: int, seconds: float, unit_seconds: float) -> Pace:
     """Take one more credited unit into account. A night's sleep counts only as a slow unit."""
     seconds = min(max(seconds, 0.001), _GROWTH * unit_seconds)

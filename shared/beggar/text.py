@@ -1,9 +1,19 @@
-"""Text from other people, made safe to store and show."""
+"""Text on its way in and out: decoded, made safe to show, and put in words."""
 
+import codecs
 import unicodedata
 
 MAX_NAME = 40
 _JOINERS = "\u200c\u200d"  # emoji and some scripts need these two
+
+
+def decode_text(data: bytes) -> str:
+    """A text file however an editor saved it: UTF-8, UTF-16 with its mark, or Windows-1252."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
 
 
 def harmless(text: str) -> str:
@@ -11,6 +21,10 @@ def harmless(text: str) -> str:
     hidden = ("Cc", "Cf", "Cs")
     kept = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in hidden)
     return " ".join("".join(kept).split())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def short_number(number: float) -> str:

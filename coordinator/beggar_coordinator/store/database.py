@@ -39,7 +39,12 @@ class Store:
         with self._explained():
             connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
             self.db = Database(connection, execute_plugins=False)
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            for pragma in (
+                "journal_mode = WAL",
+                "synchronous = FULL",
+                "foreign_keys = ON",
+                "secure_delete = ON",
+            ):
                 self.db.execute(f"PRAGMA {pragma}")
             connection.create_function("replay", 2, replay, deterministic=True)
             known = {

@@ -149,3 +149,8 @@ def m001_first_tables(db: Database) -> None:
 @migrations()
 def m002_index_faults(db: Database) -> None:
     db.execute("CREATE INDEX faults_by_volunteer ON refusals (volunteer, time) WHERE is_fault")
+
+
+@migrations()
+def m003_forgotten_volunteers(db: Database) -> None:
+    db.execute("ALTER TABLE volunteers ADD COLUMN forgotten REAL")

@@ -25,14 +25,17 @@ def knows(store: Store, hello: Hello) -> bool:
 
 
 def register(store: Store, hello: Hello, now: float) -> int:
-    """Return the machine's id. A machine that gives no name or team leaves the volunteer's as they are."""
+    """Return the machine's id."""
     volunteer = fingerprint(hello.volunteer)
     store.run(
-        """INSERT INTO volunteers (id, key, name, team, created) VALUES (?1, ?2, ?3, ?4, ?5)
-        ON CONFLICT (id) DO UPDATE
-        SET name = coalesce(nullif(?3, ''), name), team = coalesce(nullif(?4, ''), team)""",
+        "INSERT OR IGNORE INTO volunteers (id, key, name, team, created) VALUES (?, ?, ?, ?, ?)",
         *(volunteer, hello.volunteer, hello.name, hello.team, now),
     )
+    for column, text in (("name", hello.name), ("team", hello.team)):
+        if column in hello.changed:
+            store.run(f"UPDATE volunteers SET {column} = ? WHERE id = ?", text, volunteer)
+    if hello.forget:
+        store.run("UPDATE volunteers SET name = '', team = '', forgotten = ? WHERE id = ?", now, volunteer)
     store.run(
         """INSERT INTO machines (volunteer, token, client, last_hello) VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT (volunteer, token) DO UPDATE SET client = ?3, last_hello = ?4""",
@@ -97,8 +100,11 @@ def all_credit(store: Store) -> tuple[int, int]:
     return _totals(store.run("SELECT sum(deals), sum(units) FROM credits GROUP BY campaign").fetchall())
 
 
-def leaders(store: Store, limit: int) -> list[tuple[str, str, str]]:
-    """The id, name and team of those with the most credit."""
-    sql = """SELECT id, name, team FROM volunteers JOIN credits ON volunteer = id
-        GROUP BY id ORDER BY total(deals) DESC LIMIT ?"""
-    return store.run(sql, limit).fetchall()
+def name(store: Store, volunteer: str) -> str:
+    return str(store.value("SELECT name FROM volunteers WHERE id = ?", volunteer))
+
+
+def every_credit(store: Store) -> list[tuple[str, str, str, int]]:
+    """The id, name and team of each volunteer, with their credit in one campaign: a row for each."""
+    sql = "SELECT id, name, team, deals FROM volunteers JOIN credits ON volunteer = id WHERE deals > 0"
+    return store.run(sql).fetchall()

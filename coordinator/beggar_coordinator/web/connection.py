@@ -10,18 +10,29 @@ from contextlib import suppress
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from beggar.protocol.codec import Envelope, ProtocolError, encode
-from beggar.protocol.messages import PROTOCOL, Challenge, Error, Hello, Message, Receipt, Request, Result
+from beggar.protocol.messages import (
+    PROTOCOL,
+    AskLeaders,
+    Challenge,
+    Error,
+    Hello,
+    Message,
+    Receipt,
+    Request,
+    Result,
+)
 from beggar_coordinator import leases, reports
 from beggar_coordinator.leases import Machine
 from beggar_coordinator.service import Service
 from beggar_coordinator.store import volunteers
-from beggar_coordinator.store.database import StoreError
+from beggar_coordinator.store.database import Store, StoreError
 from beggar_coordinator.web.gate import Gate, Throttle, network_of
 
 log = logging.getLogger(__name__)
 
 # Seconds before a client should try again; it stops on any other code.
 _RETRY = {"too_many_connections": 60, "too_many_keys": 600, "slow_hello": 1, "unavailable": 5, "replaced": 5}
+_LEADERS_SECONDS = 1.0  # asking more often gets no answer
 _GONE = WebSocketDisconnect, RuntimeError  # starlette raises the second on a socket that has closed
 
 
@@ -31,6 +42,7 @@ class Connection:
     ) -> None:
         self._socket, self._service, self._gate, self._online = socket, service, gate, online
         self._network = network_of(socket.client.host if socket.client else "")
+        self._next_leaders = 0.0
         self._deliveries: dict[str, asyncio.Task[None]] = {}
         self._repeated: set[str] = set()  # results sent again while they wait for their verdict
 
@@ -124,6 +136,11 @@ class Connection:
             else:
                 delivery = self._deliver(machine, result.unit, service.receipt(result.unit))
                 self._deliveries[result.unit] = asyncio.create_task(delivery)
+        elif envelope.kind == AskLeaders.kind and time.monotonic() >= self._next_leaders:
+            self._next_leaders = time.monotonic() + _LEADERS_SECONDS
+            await self._send(
+                await service.read(lambda store: reports.leaders(store, service.rankings.get(store)))
+            )
         elif envelope.kind == Hello.kind:
             raise ProtocolError("out_of_order", "hello was already said")
 
@@ -138,4 +155,7 @@ class Connection:
             await self._send_standing(machine, unit)
 
     async def _send_standing(self, machine: Machine, unit: str | None = None) -> None:
-        await self._send(await self._service.read(reports.standing, machine.volunteer, unit))
+        def standing(store: Store) -> Message:
+            return reports.standing(store, self._service.rankings.get(store), machine.volunteer, unit)
+
+        await self._send(await self._service.read(standing))

@@ -4,14 +4,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
-from types import TracebackType
 
 from beggar.engine.searcher import Find, Searcher
 
-_SLICE_SECONDS = 0.1  # long enough to hide Python's share, short enough to stop at once
-_FIRST_SLICE = 2**10
+_PERIOD = 0.1  # seconds for a slice and its rest: enough to hide Python, and quick to stop
+_LEAST_SLICE = 2**8
 
 
 @dataclass(eq=False)
@@ -56,14 +56,27 @@ class Crew:
         self.deals = 0  # searched so far, in all jobs
         self._on_error = on_error
         self._jobs: deque[Job] = deque()
-        self._slice_sizes: dict[Searcher, int] = {}
+        self._core_speeds: dict[Searcher, float] = {}
         self._changed = threading.Condition()
         self._closed = False
-        self._threads = [
-            threading.Thread(target=self._work, name="search", daemon=True) for _ in range(cores)
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._threads: list[threading.Thread] = []
+        self._cores, self._share = 0, 1.0
+        self.set_pace(cores)
+
+    def set_pace(self, cores: int, share: float = 1.0) -> None:
+        """Search on this many threads, each for this share of the time. With none, the crew is paused."""
+        with self._changed:
+            self._cores, self._share = cores, share
+            while len(self._threads) < cores and not self._closed:
+                self._threads.append(
+                    threading.Thread(target=self._work, args=[len(self._threads)], daemon=True)
+                )
+                self._threads[-1].start()
+            self._changed.notify_all()
+
+    def core_speed(self, searcher: Searcher) -> float:
+        """Deals a second on one thread while it works; 0 until that has been measured."""
+        return self._core_speeds.get(searcher, 0.0)
 
     def add(self, job: Job) -> None:
         with self._changed:
@@ -84,42 +97,50 @@ class Crew:
         for thread in self._threads:
             thread.join()
 
-    def __enter__(self) -> "Crew":
-        return self
-
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
-        self.close()
-
-    def _work(self) -> None:
+    def _work(self, number: int) -> None:
         try:
-            while self._search_slice():
-                pass
+            while next_slice := self._take_slice(number):
+                began = time.perf_counter()
+                self._search(*next_slice)
+                self._rest(number, began)
         except Exception as error:
             self._on_error(error)
 
-    def _search_slice(self) -> bool:
+    def _take_slice(self, number: int) -> tuple[Job, range] | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._jobs or self._closed)
+            self._changed.wait_for(lambda: (self._jobs and number < self._cores) or self._closed)
             if self._closed:
-                return False
+                return None
             job = self._jobs[0]
-            size = self._slice_sizes.get(job.searcher, _FIRST_SLICE)
-            taken = job.take_slice(size)
+            taken = job.take_slice(
+                max(_LEAST_SLICE, int(self.core_speed(job.searcher) * _PERIOD * self._share))
+            )
             if taken.stop == job.count:
                 self._jobs.popleft()
-        count, began = taken.stop - taken.start, time.perf_counter()
-        finds = job.searcher.search(job.start + taken.start, count, job.threshold)
+            return job, taken
+
+    def _search(self, job: Job, taken: range) -> None:
+        began = time.perf_counter()
+        finds = job.searcher.search(job.start + taken.start, len(taken), job.threshold)
         seconds = time.perf_counter() - began
         with self._changed:
-            self.deals += count
-            if count == size:
-                self._slice_sizes[job.searcher] = max(
-                    1, int(size * _SLICE_SECONDS / max(seconds, _SLICE_SECONDS / 8))
-                )
+            self.deals += len(taken)
+            if taken.stop < job.count:  # a job's last slice may be too small to time
+                speed = len(taken) / max(seconds, 1e-6)
+                self._core_speeds[job.searcher] = (self._core_speeds.get(job.searcher, speed) + speed) / 2
             spent = job.finish_slice(taken, finds, seconds)
         if spent is not None:
             job.on_done(spent)
-        return True
+
+    def _rest(self, number: int, began: float) -> None:
+        """Each thread drifts to its own moment in the period, so the load is level and fans do not surge."""
+        with self._changed:
+            share, cores = self._share, max(1, self._cores)
+            if share < 1:
+                due = began + min(time.perf_counter() - began, 2.0) / share
+                early = ((number / cores - due / _PERIOD + 0.5) % 1 - 0.5) * _PERIOD
+                rest = due + early / 4 - time.perf_counter()
+                self._changed.wait_for(lambda: self._closed or self._share != share, max(0.0, rest))
 
 
 def sweep(
@@ -133,7 +154,7 @@ def sweep(
         room.acquire()
         steps.put((searched, finds))
 
-    with Crew(cores, steps.put) as crew:
+    with closing(Crew(cores, steps.put)) as crew:
         try:
             crew.add(Job(searcher, start, count, threshold, on_progress))
             searched = 0

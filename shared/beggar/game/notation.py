@@ -1,12 +1,12 @@
 """Deals and decks as people type and save them."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from itertools import product
 
 from beggar.errors import InputError
 from beggar.game.cards import NAMED_DECKS, PLAIN, Deal, Deck, cut
+from beggar.text import decode_text
 
 MAX_DEAL_CARDS = 1000
 _MAX_TEXT = 8 * MAX_DEAL_CARDS
@@ -90,11 +90,6 @@ def parse_deal(text: str, players: int | None = None, deck: Deck | None = None) 
 
 def deal_lines(data: bytes) -> Iterator[tuple[int, str]]:
     """The numbered lines of a file of deals, less blank lines and comments."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    for number, line in enumerate(text.splitlines(), start=1):
+    for number, line in enumerate(decode_text(data).splitlines(), start=1):
         if deal := line.partition("#")[0].strip().strip("\x1a"):
             yield number, deal

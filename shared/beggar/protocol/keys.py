@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from cryptography.exceptions import InvalidSignature
@@ -10,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from beggar.errors import BeggarError
 from beggar.files import write_whole
+from beggar.text import decode_text
 
 
 def fingerprint(public_key: bytes) -> str:
@@ -41,13 +43,16 @@ class Key:
     @classmethod
     def load(cls, path: Path) -> "Key":
         try:
-            private = serialization.load_pem_private_key(path.read_bytes(), password=None)
+            private = serialization.load_pem_private_key(
+                decode_text(path.read_bytes()).encode(), password=None
+            )
         except (ValueError, TypeError):
             private = None
         if not isinstance(private, Ed25519PrivateKey):
             raise BeggarError(f"{path} is not an Ed25519 key: restore it from a backup")
         if os.name == "posix" and path.stat().st_mode & 0o077 and path.stat().st_uid == os.getuid():
-            path.chmod(0o600)
+            with suppress(OSError):  # it may be on a read-only disk
+                path.chmod(0o600)
         return cls(private)
 
     @classmethod

@@ -13,7 +13,7 @@ MAX_MESSAGE_BYTES = 256 * 1024
 MAX_CANDIDATES = 10_000  # loops included; a unit should give about 1,000
 MAX_REPLAY_CARDS = 100_000_000  # the cards of all of a result's candidates and loops
 MAX_RELATIVES = 16
-MAX_HELD_UNITS = 64
+MAX_HELD_UNITS = 512
 CAMPAIGN_SEEDS = 2**62
 
 Count = Annotated[int, Field(ge=0, le=CAMPAIGN_SEEDS)]
@@ -21,6 +21,7 @@ Cards = Annotated[int, Field(ge=1, le=2**31)]
 Seconds = Annotated[float, Field(ge=0, le=1e9, strict=False)]
 Bytes16 = Annotated[bytes, Field(min_length=16, max_length=16)]
 PublicKey = Annotated[bytes, Field(min_length=32, max_length=32)]
+Total = Annotated[str, Field(pattern="^[0-9]{1,40}$")]  # in decimal, as it may pass 64 bits
 Id = Annotated[str, Field(pattern="^[0-9a-f]{16,32}$")]
 Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(harmless)]
 Text = Annotated[str, Field(max_length=500), AfterValidator(harmless)]
@@ -58,6 +59,8 @@ class Hello(Message):
     nonce: Bytes16
     name: Name = ""
     team: Name = ""
+    changed: Words = ()  # of "name" and "team", so that a machine with old settings undoes no rename
+    forget: bool = False
     rules: Words
     deal_functions: Words
     holding: UnitIds = ()
@@ -66,6 +69,10 @@ class Hello(Message):
 
 class Request(Message):
     kind, signed = "request", False
+
+
+class AskLeaders(Message):
+    kind, signed = "ask_leaders", False
 
 
 class Relative(Part):
@@ -115,6 +122,7 @@ class Unit(Message):
     count: Annotated[Count, Field(ge=1)]
     threshold: Cards
     seconds: Seconds  # the time allowed
+    full_size: bool = True  # False while the machine's units are still growing
 
     @property
     def setup(self) -> Setup:
@@ -146,6 +154,9 @@ class Receipt(Message):
 
 
 class ListedGame(Part):
+    campaign: Text
+    rules: Name
+    is_loop: bool
     deal: DealText
     cards: Cards
     tricks: Cards
@@ -162,13 +173,36 @@ class Refusal(Part):
 
 class Standing(Message):
     kind = "standing"
-    credit: Annotated[str, Field(pattern="^[0-9]{1,40}$")]
+    name: Name
+    credit: Total
+    rank: Count
+    volunteers: Count
     units: Count
     campaign: Text
     personal_best: Count
     loops: Count
     games: Annotated[tuple[ListedGame, ...], Field(max_length=100, fail_fast=True)]
     refusals: Annotated[tuple[Refusal, ...], Field(max_length=100, fail_fast=True)] = ()
+
+
+class ListedVolunteer(Part):
+    volunteer: Id
+    name: Name
+    team: Name
+    credit: Total
+
+
+class ListedTeam(Part):
+    team: Name
+    members: Count
+    credit: Total
+
+
+class Leaders(Message):
+    kind = "leaders"
+    games: Annotated[tuple[ListedGame, ...], Field(max_length=1000, fail_fast=True)]
+    volunteers: Annotated[tuple[ListedVolunteer, ...], Field(max_length=1000, fail_fast=True)]
+    teams: Annotated[tuple[ListedTeam, ...], Field(max_length=1000, fail_fast=True)]
 
 
 class Error(Message):
