@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
     one_core = f"{lanes.host_width()} lanes, 1 core"
-    contestants = {one_core: lambda: search(3e7, "--cores", 1)}
+    contestants: dict[str, Callable[[], float]] = {one_core: lambda: search(3e7, "--cores", 1)}
     if usable_cores() > 1:
         contestants["2 cores"] = lambda: search(6e7, "--cores", 2)
     if lanes.host_width() == 64:

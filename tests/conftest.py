@@ -19,6 +19,13 @@ def full(request):
     return request.config.getoption("--full")
 
 
+@pytest.fixture(autouse=True)
+def no_settings_of_the_user(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("BEGGAR_PAUSE_ON_BATTERY", "no")
+
+
 @pytest.fixture
 def processes(tmp_path):
     started = Processes(tmp_path)

@@ -31,6 +31,9 @@ class Address:
         path = re.sub(r"(/ws|/index\.html)?/*$", "", parts.path, count=1)
         return cls(f"{_SCHEMES[scheme]}://{parts.netloc.lower()}{path}", fingerprint or None)
 
+    def __str__(self) -> str:
+        return f"{self.url}/#{self.fingerprint}" if self.fingerprint else self.url
+
     @property
     def websocket(self) -> str:
         return f"ws{self.url.removeprefix('http')}/ws"

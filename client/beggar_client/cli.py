@@ -4,7 +4,7 @@ import click
 
 from beggar import __version__
 from beggar.commands import Commands
-from beggar_client import volunteer_commands
+from beggar_client import identity_commands, volunteer_commands
 from beggar_client.study import game_commands, search_commands
 
 
@@ -17,11 +17,14 @@ def main(context: click.Context) -> None:
     With no command, resume the project last joined; with none, run `solo`.
     """
     if context.invoked_subcommand is None:
-        volunteer_commands.resume(context)
+        volunteer_commands.resume()
 
 
 main.add_command(volunteer_commands.solo)
 main.add_command(volunteer_commands.join)
+main.add_command(volunteer_commands.settings_command)
+main.add_command(volunteer_commands.service)
+main.add_command(identity_commands.identity)
 main.add_command(game_commands.play)
 main.add_command(game_commands.deal)
 main.add_command(game_commands.family)

@@ -1,20 +1,30 @@
 """One connection to a coordinator: the handshake, and messages checked against its key."""
 
+import asyncio
 import secrets
 import socket
 import ssl
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from typing import Literal, NamedTuple
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidProxy,
+    InvalidStatus,
+    ProxyError,
+    WebSocketException,
+)
+from websockets.proxy import get_proxy
+from websockets.uri import parse_uri
 
 from beggar import __version__
 from beggar.engine.seeds import DEAL_FUNCTION, check_range
 from beggar.errors import BeggarError, InputError
 from beggar.game.rules import RULE_SETS
 from beggar.protocol.codec import Envelope, ProtocolError, encode
-from beggar.protocol.keys import fingerprint
+from beggar.protocol.keys import Key, fingerprint
 from beggar.protocol.messages import (
     MAX_HELD_UNITS,
     MAX_MESSAGE_BYTES,
@@ -22,6 +32,7 @@ from beggar.protocol.messages import (
     Challenge,
     Error,
     Hello,
+    Leaders,
     Message,
     Receipt,
     Standing,
@@ -30,9 +41,16 @@ from beggar.protocol.messages import (
     Welcome,
 )
 from beggar_client.address import Address
-from beggar_client.home import Home
 
-_SIGNED = {message.kind: message for message in (Unit, Wait, Receipt, Standing)}
+_SIGNED = {message.kind: message for message in (Unit, Wait, Receipt, Standing, Leaders)}
+_ANSWER_SECONDS = 30.0
+
+
+class Identity(NamedTuple):
+    key: Key
+    machine: bytes
+    name: str = ""
+    team: str = ""
 
 
 class OfflineError(Exception):
@@ -52,6 +70,8 @@ def _cause(error: Exception) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
         return f"its certificate is not trusted ({error.verify_message}); SSL_CERT_FILE can name a CA"
     causes = (
+        (InvalidProxy, "the proxy's address is not valid"),
+        (ProxyError, str(error)),
         (ssl.SSLError, "it does not speak TLS; try http://"),
         (socket.gaierror, "its host name was not found"),
         (ConnectionRefusedError, "nothing is listening there"),
@@ -63,12 +83,12 @@ def _cause(error: Exception) -> str:
 
 
 class Connection:
-    def __init__(self, websocket: ClientConnection, home: Home) -> None:
-        self._websocket, self._home = websocket, home
+    def __init__(self, websocket: ClientConnection, address: Address, identity: Identity) -> None:
+        self._websocket, self.address, self.identity = websocket, address, identity
         self.coordinator = b""  # its public key
 
     async def send(self, message: Message) -> None:
-        await self._websocket.send(encode(message, self._home.key))
+        await self._websocket.send(encode(message, self.identity.key))
 
     async def _next(self) -> Envelope:
         envelope = Envelope.of(await self._websocket.recv())
@@ -79,40 +99,49 @@ class Connection:
             raise BeggarError(f"the coordinator refused this client: {error.reason}")
         raise OfflineError(error.reason, error.code, error.retry)
 
-    async def greet(self, address: Address, pin: str | None, holding: Iterable[str]) -> Welcome:
-        challenge = (await self._next()).read(Challenge)
+    async def greet(
+        self,
+        pin: str | None,
+        holding: Iterable[str] = (),
+        changed: tuple[str, ...] = (),
+        forget: bool = False,
+    ) -> Welcome:
+        challenge = (await asyncio.wait_for(self._next(), _ANSWER_SECONDS)).read(Challenge)
         if PROTOCOL not in challenge.protocols:
             older = "Beggar here" if min(challenge.protocols, default=0) > PROTOCOL else "the coordinator"
             spoken = ", ".join(map(str, challenge.protocols))
             raise BeggarError(f"the coordinator speaks protocol {spoken}, not {PROTOCOL}: upgrade {older}")
         if pin not in (None, offered := fingerprint(challenge.coordinator)):
             raise BeggarError(
-                f"the key at {address.url} has the fingerprint {offered}, not {pin}. It may be an impostor. "
-                f"If the operator confirms the new key, run: beggar join '{address.url}/#{offered}'"
+                f"the key at {self.address.url} has the fingerprint {offered}, not {pin}. "
+                "It may be an impostor. "
+                f"If the operator confirms the new key, run: beggar join '{self.address.url}/#{offered}'"
             )
-        self.coordinator, memory = challenge.coordinator, self._home.memory
+        self.coordinator = challenge.coordinator
         hello = Hello(
             protocol=PROTOCOL,
-            volunteer=self._home.key.public,
-            machine=self._home.machine,
+            volunteer=self.identity.key.public,
+            machine=self.identity.machine,
             coordinator=challenge.coordinator,
             challenge=challenge.challenge,
             nonce=secrets.token_bytes(16),
-            name=memory.name,
-            team=memory.team,
+            name=self.identity.name,
+            team=self.identity.team,
+            changed=changed,
+            forget=forget,
             rules=RULE_SETS,
             deal_functions=(DEAL_FUNCTION,),
             holding=tuple(holding)[:MAX_HELD_UNITS],
             client=f"beggar {__version__}",
         )
         await self.send(hello)
-        welcome = (await self._next()).verify(Welcome, self.coordinator)
+        welcome = (await asyncio.wait_for(self._next(), _ANSWER_SECONDS)).verify(Welcome, self.coordinator)
         if welcome.nonce != hello.nonce:
             raise ProtocolError("bad_signature", "the welcome answers another hello")
         return welcome
 
     def _check_unit(self, unit: Unit) -> None:
-        if (unit.volunteer, unit.machine) != (self._home.key.fingerprint, self._home.machine):
+        if (unit.volunteer, unit.machine) != (self.identity.key.fingerprint, self.identity.machine):
             raise ProtocolError("bad_unit", "the unit is for another machine")
         if unit.deal_function != DEAL_FUNCTION:
             raise ProtocolError("bad_unit", f"the unit's deal function {unit.deal_function} is unknown")
@@ -133,19 +162,30 @@ class Connection:
         return message
 
 
+def proxy_for(address: Address, setting: str) -> str | Literal[True] | None:
+    """In the websockets library's terms, where True means the system's."""
+    if setting == "system":
+        return None if address.is_loopback else True
+    return None if setting == "none" else setting
+
+
 @asynccontextmanager
-async def open_connection(address: Address, home: Home) -> AsyncIterator[Connection]:
+async def open_connection(address: Address, identity: Identity, proxy: str) -> AsyncIterator[Connection]:
     """Whatever goes wrong on the network inside this block becomes an OfflineError."""
     try:
         async with connect(
             address.websocket,
-            proxy=None if address.is_loopback else True,
+            proxy=proxy_for(address, proxy),
             compression=None,
             max_size=MAX_MESSAGE_BYTES,
             close_timeout=0.3,
         ) as websocket:
-            yield Connection(websocket, home)
+            yield Connection(websocket, address, identity)
     except ProtocolError as error:
         raise OfflineError(f"refused a message, as {error}") from None
     except (OSError, WebSocketException) as error:
-        raise OfflineError(_cause(error)) from None
+        route = proxy_for(address, proxy)
+        is_proxied = get_proxy(parse_uri(address.websocket)) if route is True else route
+        raise OfflineError(
+            _cause(error) + (" (through a proxy; see --proxy)" if is_proxied else "")
+        ) from None

@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from beggar.errors import BeggarError
 from beggar.files import claim, write_whole
 from beggar.protocol.keys import Key
-from beggar.text import MAX_NAME
+from beggar.text import decode_text
 
 log = logging.getLogger(__name__)
+KEY_FILE = "volunteer.key"
 _MEMORY_FILE = "client.json"
 
 
@@ -24,16 +25,16 @@ class Memory(BaseModel):
 
     format: int = 1
     machine: str = Field(default_factory=_new_machine, pattern="^[0-9a-f]{32}$")
-    name: str = Field(default="", max_length=MAX_NAME)
-    team: str = Field(default="", max_length=MAX_NAME)
+    was_welcomed: bool = False  # asked for a name
     last_joined: str | None = None
     pins: dict[str, str] = Field(default_factory=dict)  # each coordinator's fingerprint, by URL
+    told: dict[str, dict[str, str]] = Field(default_factory=dict)  # the name and team sent, by fingerprint
 
 
 def read_memory(folder: Path) -> Memory:
     path = folder / _MEMORY_FILE
     try:
-        return Memory.model_validate_json(path.read_bytes().decode("utf-8-sig", errors="replace"))
+        return Memory.model_validate_json(decode_text(path.read_bytes()))
     except FileNotFoundError:
         return Memory()
     except ValidationError as error:
@@ -51,8 +52,9 @@ class Home:
         self.folder = folder
         taken = f"another Beggar client is using {folder}: stop it, or give this one its own --home"
         self._lock = claim(folder / "client.lock", taken)
-        self.key = Key.load_or_create(folder / "volunteer.key")
+        self.key = Key.load_or_create(folder / KEY_FILE)
         self.memory = read_memory(folder)
+        self.save()
 
     @property
     def machine(self) -> bytes:

@@ -4,8 +4,10 @@ import logging
 import time
 from collections import deque
 
-from beggar.protocol.messages import Receipt, Result, Standing
-from beggar.text import short_number, short_time
+from beggar.game.records import WORLD_RECORD
+from beggar.game.rules import Setup
+from beggar.protocol.messages import Leaders, Receipt, Result, Standing
+from beggar.text import short_number
 
 log = logging.getLogger(__name__)
 _SPEED_SECONDS = 3.0
@@ -27,24 +29,42 @@ class Speedometer:
         return (deals - before) / (now - then) if now > then else 0.0
 
 
+def _announcement(standing: Standing, volunteer: str) -> str:
+    text = f"A new personal best: {standing.personal_best:,} cards"
+    if standing.campaign == str(Setup()) and standing.personal_best > WORLD_RECORD.cards:
+        return f"{text}, which beats the world record of {WORLD_RECORD.cards:,}!"
+    is_first = standing.games and standing.games[0].volunteer == volunteer
+    return f"{text}, the project's longest!" if is_first else f"{text}."
+
+
 class News:
     def __init__(self, volunteer: str) -> None:
         self.volunteer = volunteer
         self.connection = "Connecting"
         self.waiting = ""  # why the coordinator has no unit to give
+        self.paused = ""  # why
         self.standing: Standing | None = None
+        self.leaders: Leaders | None = None
+        self.announcements: deque[str] = deque(maxlen=3)  # for a screen to take
         self.credited_units = 0  # since this client started
         self._bests: dict[str, int] = {}  # by campaign
         self._last_refusal: int | None = None
         self._refused: deque[str] = deque(maxlen=64)
 
-    def went_online(self, url: str, coordinator: str) -> None:
+    def went_online(self, url: str) -> None:
+        if self.connection != f"Connected to {url}":
+            log.info("Connected to %s.", url)
         self.connection = f"Connected to {url}"
-        log.info("Connected to %s (key %s) as volunteer %s.", url, coordinator, self.volunteer)
 
-    def went_offline(self, url: str, cause: str, retry_seconds: float) -> None:
+    def went_offline(self, url: str, cause: str) -> None:
+        if self.connection != f"Offline: {cause}":
+            log.warning("No connection to %s: %s. Beggar keeps its results and keeps trying.", url, cause)
         self.connection = f"Offline: {cause}"
-        log.warning("No connection to %s: %s. Trying again in %s.", url, cause, short_time(retry_seconds))
+
+    def set_paused(self, reason: str) -> None:
+        if reason != self.paused:
+            log.info("%s.", f"Paused: {reason}" if reason else "Resumed")
+        self.paused = reason
 
     def told_to_wait(self, reason: str) -> None:
         if reason != self.waiting:
@@ -72,7 +92,8 @@ class News:
 
     def got_standing(self, standing: Standing) -> None:
         if standing.personal_best > self._bests.get(standing.campaign, standing.personal_best):
-            log.info("A new personal best: %s cards.", f"{standing.personal_best:,}")
+            self.announcements.append(_announcement(standing, self.volunteer))
+            log.info("%s", self.announcements[-1])
         if len(self._bests) < 1000:
             self._bests[standing.campaign] = standing.personal_best
         for refusal in reversed(standing.refusals):

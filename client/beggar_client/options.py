@@ -1,8 +1,23 @@
 """Options that several commands take."""
 
-import click
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from beggar.commands import usable_cores
+import click
+from platformdirs import user_config_path, user_data_path
+
+from beggar.commands import Command, usable_cores
+
+if TYPE_CHECKING:
+    from beggar_client.preferences import Settings
+
+_SETTINGS_FILE = "settings.toml"
+
+
+def default_home() -> Path:
+    return user_data_path("beggar", appauthor=False)
+
 
 cores_option = click.option(
     "--cores",
@@ -10,3 +25,47 @@ cores_option = click.option(
     default=usable_cores,
     help="Threads to search with.  [default: all cores]",
 )
+home_option = click.option(
+    "--home",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=default_home,
+    help="The folder of your key and unsent work.  [default: the platform's data folder]",
+)
+
+# Each is a field of `Preferences`, which checks it. None means that it was not given.
+_SETTINGS = (
+    ("--name", "TEXT", "Your public name. It is remembered."),
+    ("--team", "TEXT", "Your public team. It is remembered."),
+    ("--cores", "N", "Threads to search with.  [default: all cores]"),
+    ("--cpu-share", "PERCENT", "How much of the time each thread works.  [default: 100]"),
+    ("--low-priority/--normal-priority", None, "Let every other program go first.  [default: low]"),
+    ("--paused/--unpaused", None, "Search nothing for now."),
+    ("--pause-on-battery/--run-on-battery", None, "What to do when unplugged.  [default: pause]"),
+    ("--pause-when-busy", "PERCENT", "Pause while other programs use this much CPU.  [default: 0, never]"),
+    ("--hours", "FROM-TO", "Search only then, such as 22:00-07:00.  [default: always]"),
+    ("--buffer-hours", "HOURS", "Work to keep in hand for going offline, up to 24.  [default: 0]"),
+    ("--proxy", "system|none|URL", "How to reach the project.  [default: system]"),
+)
+
+
+def setting_options(command: Command) -> Command:
+    for flag, metavar, help_text in reversed(_SETTINGS):
+        option: Callable[[Command], Command] = click.option(
+            flag, metavar=metavar, default=None, help=help_text
+        )
+        command = option(command)
+    return command
+
+
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in flags.items() if value is not None}
+
+
+def open_settings(home: Path, flags: dict[str, Any] | None = None) -> "Settings":
+    """A home other than the usual one keeps its own settings, on top of the usual ones."""
+    from beggar_client.preferences import Settings
+
+    files = [user_config_path("beggar", appauthor=False) / _SETTINGS_FILE]
+    if home.resolve() != default_home().resolve():
+        files.append(home / _SETTINGS_FILE)
+    return Settings(files, given(flags or {}))

@@ -26,9 +26,9 @@ class Runner:
     """
 
     def __init__(
-        self, cores: int, on_result: Callable[[Work, Result], None], on_error: Callable[[Exception], None]
+        self, on_result: Callable[[Work, Result], None], on_error: Callable[[Exception], None]
     ) -> None:
-        self.cores = cores
+        self._pace = 0, 1.0
         self.engine = ""  # its name, once it has passed its self-test
         self._on_result, self._on_error = on_result, on_error
         self._waiting: SimpleQueue[Work | None] = SimpleQueue()
@@ -40,6 +40,19 @@ class Runner:
     @property
     def deals(self) -> int:
         return self._crew.deals if self._crew else 0
+
+    def set_pace(self, cores: int, share: float) -> None:
+        with self._lock:
+            crew, before, self._pace = self._crew, self._pace, (cores, share)
+        if crew and (cores, share) != before:  # outside the lock, which the crew's callbacks take
+            crew.set_pace(cores, share)
+
+    def core_seconds_left(self, works: list[Work]) -> float:
+        """Huge while no speed is known. A setup not yet timed counts as the slowest that has been."""
+        jobs = [self._jobs.get(work) for work in works]
+        speeds = [self._crew.core_speed(job.searcher) if job and self._crew else 0.0 for job in jobs]
+        slowest = min(filter(None, speeds), default=1e-9)
+        return sum(work.left / (speed or slowest) for work, speed in zip(works, speeds, strict=True))
 
     def add(self, work: Work) -> None:
         self._jobs[work] = None
@@ -74,7 +87,9 @@ class Runner:
 
             name = best_searcher(Setup()).name
             family.walk(general.game_of(Setup(), 0))  # now, rather than in a unit's share of time
-            self._crew, self.engine = Crew(self.cores, self._on_error), name
+            with self._lock:
+                self._crew, self.engine = Crew(0, self._on_error), name
+                self._crew.set_pace(*self._pace)
             while work := self._waiting.get():
                 job = self._job_for(work)
                 with self._lock:

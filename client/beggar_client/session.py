@@ -6,25 +6,23 @@ import signal
 from contextlib import suppress
 
 from beggar.commands import log_to_stderr
-from beggar.text import short_number
+from beggar.text import counted, short_number
 from beggar_client.address import Address
 from beggar_client.home import Home
+from beggar_client.preferences import Settings
 from beggar_client.solo import LocalCoordinator
 from beggar_client.volunteer import Volunteer
 
 log = logging.getLogger(__name__)
-_REPORT_SECONDS = (2, 60)  # the first speed report, and the longest time between two
+_REPORT_SECONDS = (2, 300)  # the first speed report, and the longest time between two
 
 
 async def _report_speed(volunteer: Volunteer) -> None:
-    runner, loop = volunteer.runner, asyncio.get_running_loop()
+    runner, loop = volunteer.stock.runner, asyncio.get_running_loop()
     while not runner.deals:
-        await asyncio.sleep(0.05)
-    log.info(
-        "Searching on %s with the %s.",
-        f"{runner.cores} cores" if runner.cores > 1 else "1 core",
-        runner.engine,
-    )
+        await asyncio.sleep(0.1)
+    cores = counted(volunteer.settings.current.cores, "core")
+    log.info("Searching on %s with the %s, as volunteer %s.", cores, runner.engine, volunteer.news.volunteer)
     seconds, longest = _REPORT_SECONDS
     while True:
         deals, began = runner.deals, loop.time()
@@ -36,21 +34,22 @@ async def _report_speed(volunteer: Volunteer) -> None:
         seconds = min(2 * seconds, longest)
 
 
-def _stop_on_signals(volunteer: Volunteer) -> None:
+def _follow_signals(volunteer: Volunteer) -> None:
     loop = asyncio.get_running_loop()
 
-    def stop(*_: object) -> None:
+    def on_signal(number: int, _frame: object) -> None:
         with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(volunteer.stop)
+            is_stop = number != getattr(signal, "SIGUSR1", None)
+            loop.call_soon_threadsafe(volunteer.stop if is_stop else volunteer.toggle_finishing)
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK", "SIGUSR1"):
         number = getattr(signal, name, None)
         if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # as under nohup
-            signal.signal(number, stop)
+            signal.signal(number, on_signal)
 
 
 async def run_session(
-    home: Home, project: Address | LocalCoordinator, cores: int, units: int | None, headless: bool
+    home: Home, settings: Settings, project: Address | LocalCoordinator, units: int | None, headless: bool
 ) -> None:
     if headless:
         log_to_stderr(with_time=True)
@@ -59,10 +58,10 @@ async def run_session(
         from beggar_client.tui.events import EventLog
 
         events = EventLog.install()
-    volunteer = Volunteer(home, cores, units, remember=isinstance(project, Address))
-    _stop_on_signals(volunteer)
+    volunteer = Volunteer(home, settings, units)
+    _follow_signals(volunteer)
     address = asyncio.sleep(0, project) if isinstance(project, Address) else project.watch(volunteer.fail)
-    work = asyncio.create_task(volunteer.run(address))
+    work = asyncio.create_task(volunteer.run(address, is_local=isinstance(project, LocalCoordinator)))
     try:
         if headless:
             reports = asyncio.create_task(_report_speed(volunteer))

@@ -1,76 +1,45 @@
-"""`beggar solo` and `join`."""
+"""`beggar solo`, `join`, `settings` and `service`."""
 
+import json
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
-from platformdirs import user_data_path
 
-from beggar.commands import Command
+from beggar.commands import Command, json_option
 from beggar.errors import InputError
-from beggar.text import MAX_NAME, harmless
+from beggar_client import service_files
 from beggar_client.address import Address
-from beggar_client.options import cores_option
-
-
-def _default_home() -> Path:
-    return user_data_path("beggar", appauthor=False)
-
-
-def _public_text(_context: click.Context, option: click.Parameter, text: str | None) -> str | None:
-    if text is not None and len(text := harmless(text)) > MAX_NAME:
-        raise InputError(f"{option.opts[0]} has at most {MAX_NAME} characters")
-    return text
+from beggar_client.options import default_home, given, home_option, open_settings, setting_options
 
 
 def _volunteer_options(command: Command) -> Command:
-    options: list[Callable[[Command], Command]] = [
-        click.option(
-            "--home",
-            type=click.Path(file_okay=False, path_type=Path),
-            default=_default_home,
-            help="The folder of your key and unsent work.  [default: the platform's data folder]",
-        ),
-        click.option("--name", callback=_public_text, help="Your public name. It is remembered."),
-        click.option("--team", callback=_public_text, help="Your public team. It is remembered."),
-        cores_option,
-        click.option(
-            "--headless", is_flag=True, help="Log lines instead of a screen, as when there is no terminal."
-        ),
-        click.option("--units", type=click.IntRange(1), help="Exit once this many units are credited."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    headless = click.option("--headless", is_flag=True, help="Log lines, as when there is no terminal.")
+    units = click.option("--units", type=click.IntRange(1), help="Exit once this many units are credited.")
+    return home_option(headless(units(setting_options(command))))
 
 
-def _volunteer(
-    project: Address | int,
-    home: Path,
-    name: str | None,
-    team: str | None,
-    cores: int,
-    headless: bool,
-    units: int | None,
-) -> None:
+def _volunteer(project: Address | int, home: Path, headless: bool, units: int | None, **flags: Any) -> None:
     """`project` is a coordinator's address, or the port for one on this machine."""
-    from beggar_client.solo import LocalCoordinator
-
-    # The coordinator starts first, so that both load at the same time.
-    joined = project if isinstance(project, Address) else LocalCoordinator(home / "coordinator", project)
-
     import asyncio
 
     from beggar_client.home import Home
+    from beggar_client.manners import lower_priority
+    from beggar_client.solo import LocalCoordinator
+
+    settings, opened = open_settings(home, flags), Home(home)
+    if profile := given({key: flags[key] for key in ("name", "team")}):
+        settings.save(profile)
+    if settings.current.low_priority:
+        lower_priority()
+    # The coordinator starts before the slow imports, so that both load at the same time.
+    joined = project if isinstance(project, Address) else LocalCoordinator(home / "coordinator", project)
+
     from beggar_client.session import run_session
 
-    opened = Home(home)
-    opened.memory.name, opened.memory.team = name or opened.memory.name, team or opened.memory.team
-    opened.save()
-    has_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-    asyncio.run(run_session(opened, joined, cores, units, headless or not has_terminal))
+    has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    asyncio.run(run_session(opened, settings, joined, units, headless or not has_terminal))
 
 
 @click.command()
@@ -79,7 +48,7 @@ def _volunteer(
 )
 @_volunteer_options
 def solo(port: int, **options: Any) -> None:
-    """Run the whole system on this machine: a coordinator on loopback, and a volunteer."""
+    """Run a coordinator and a volunteer on this machine."""
     _volunteer(port, **options)
 
 
@@ -87,14 +56,62 @@ def solo(port: int, **options: Any) -> None:
 @click.argument("url")
 @_volunteer_options
 def join(url: str, **options: Any) -> None:
-    """Volunteer for the project at URL, which may end in #FINGERPRINT of its key."""
+    """Volunteer for a project.
+
+    URL is its web address, and may end in #FINGERPRINT of its key.
+    """
     _volunteer(Address.parse(url), **options)
 
 
-def resume(context: click.Context) -> None:
+def resume() -> None:
     from beggar_client.home import read_memory
 
-    if url := read_memory(_default_home()).last_joined:
-        context.invoke(join, url=url)
-    else:
-        context.invoke(solo)
+    url = read_memory(default_home()).last_joined
+    _volunteer(
+        Address.parse(url) if url else 0, default_home(), headless=False, units=None, name=None, team=None
+    )
+
+
+@click.command("settings")
+@home_option
+@setting_options
+@json_option
+def settings_command(home: Path, as_json: bool, **flags: Any) -> None:
+    """Show your settings, and save any that are given.
+
+    A running client follows them within a second.
+    """
+    settings = open_settings(home, flags)
+    if changes := given(flags):
+        settings.save(changes)
+    values = settings.current.model_dump()
+    lines = [
+        f"# {settings.file}",
+        *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items()),
+    ]
+    click.echo(json.dumps(values) if as_json else "\n".join(lines))
+
+
+@click.command()
+@click.argument("url", required=False)
+@home_option
+@click.option(
+    "--for",
+    "manager",
+    type=click.Choice(list(service_files.WRITERS)),
+    default=service_files.usual_manager,
+    help="The service manager.  [default: this platform's]",
+)
+def service(url: str | None, home: Path, manager: str) -> None:
+    """Print what starts Beggar in the background.
+
+    It joins URL, or the project last joined. How to install it goes to standard error.
+    """
+    from beggar_client.home import read_memory
+
+    if not (url := url or read_memory(home).last_joined):
+        raise InputError("name a project's URL, or join one first")
+    command = [sys.executable, "-m", "beggar_client", "join", str(Address.parse(url))]
+    text, advice = service_files.WRITERS[manager]([*command, "--headless", "--home", str(home.resolve())])
+    click.echo(text)
+    click.echo(advice, err=True)

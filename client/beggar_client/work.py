@@ -30,6 +30,10 @@ class Work:
     progress: Progress = field(default_factory=Progress)
     result: Result | None = None
 
+    @property
+    def left(self) -> int:
+        return self.unit.count - self.progress.searched
+
     def as_result(self, relatives: tuple[Relative, ...] = ()) -> Result:
         searched, finds = self.progress
         return Result(

@@ -10,14 +10,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from beggar.errors import BeggarError
 from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import MAX_CANDIDATES, Receipt, Request, Result, seed_bytes
-from beggar_client import volunteer
+from beggar_client import link
 from beggar_client.address import Address
-from beggar_client.connection import OfflineError, open_connection
+from beggar_client.connection import Identity, OfflineError, open_connection
 from beggar_client.home import Home
 from beggar_client.outbox import Outbox
+from beggar_client.preferences import Settings
+from beggar_client.volunteer import Volunteer
 from support import hostile
 from support.peers import honest_result, scripted_coordinator, unit_for
 from support.processes import PATIENCE, eventually
@@ -153,7 +156,7 @@ def test_it_backs_off_from_a_server_that_accepts_and_hangs_up(processes, welcome
 
 
 def test_backoff_is_jittered_and_bounded():
-    delays = [volunteer.backoff(10**6) for _ in range(100)]
+    delays = [link.backoff(10**6) for _ in range(100)]
     assert 30 <= min(delays) < 40 < 50 < max(delays) <= 60
 
 
@@ -165,16 +168,16 @@ def test_another_protocol_says_who_must_upgrade(processes):
 
 
 async def test_a_url_that_never_worked_names_the_cause(tmp_path, monkeypatch):
-    monkeypatch.setattr(volunteer, "backoff", lambda _: 0)
+    monkeypatch.setattr(link, "backoff", lambda _: 0)
     with scripted_coordinator(print) as url:
         pass
-    client = volunteer.Volunteer(Home(tmp_path), 1, None, remember=True)
-    with pytest.raises(volunteer.BeggarError, match="nothing is listening there"):
+    client = Volunteer(Home(tmp_path), Settings([tmp_path / "settings.toml"]))
+    with pytest.raises(BeggarError, match="nothing is listening there"):
         await client.run(asyncio.sleep(0, Address.parse(url)))
 
 
-def test_hostile_frames_only_end_the_connection(tmp_path, full):
-    key, home, attacks = Key(), Home(tmp_path), SimpleQueue()
+def test_hostile_frames_only_end_the_connection(full):
+    key, attacks = Key(), SimpleQueue()
 
     def script(peer):
         after_welcome, frames = attacks.get()
@@ -184,8 +187,8 @@ def test_hostile_frames_only_end_the_connection(tmp_path, full):
             peer.socket.send(frame)
 
     async def converse(address):
-        async with open_connection(address, home) as connection:
-            await connection.greet(address, None, ())
+        async with open_connection(address, Identity(Key(), bytes(16)), "none") as connection:
+            await connection.greet(None)
             while True:
                 await connection.receive()
 
@@ -193,7 +196,7 @@ def test_hostile_frames_only_end_the_connection(tmp_path, full):
     @settings(max_examples=3000 if full else 200)
     def attack(after_welcome, frames):
         attacks.put((after_welcome, frames))
-        with pytest.raises((OfflineError, volunteer.BeggarError)):
+        with pytest.raises((OfflineError, BeggarError)):
             asyncio.run(converse(Address.parse(url)))
 
     with scripted_coordinator(script, key) as url:

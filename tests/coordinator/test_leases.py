@@ -142,3 +142,15 @@ def test_a_tiny_campaign_keeps_its_loops_apart_and_finishes():
     assert project.sql("SELECT count(*) > 0, count(winner) FROM loops") == [(1, 0)]
     assert project.sql("SELECT count(*) > 0, min(winner) > 0 FROM personal_bests") == [(1, 1)]
     project.check()
+
+
+def test_a_burst_of_results_made_offline_leaves_the_unit_size_alone():
+    fleet = Fleet()
+    member = fleet.add()
+    fleet.run(member, 12)
+    buffered = [fleet.lease(member.machine) for _ in range(12)]
+    assert all(unit.full_size for unit in buffered)
+    fleet.now += 12 * 300
+    for unit in buffered:
+        fleet.finish(member, unit)
+    assert 0.3 < fleet.lease(member.machine).count / buffered[0].count < 1.1

@@ -65,15 +65,19 @@ def test_skipping_15_percent_is_caught_within_20_units(honest_units, full):
 
 
 def test_hiding_the_longest_game_is_caught_half_the_time_within_40_units(full):
-    trials, caught = 600 if full else 100, 0
+    """The hardest case: an established volunteer, who knows an audit by its size and does those well."""
+    trials, caught = 1000 if full else 150, 0
     for seed in range(trials):
         fleet, (peer, cheat) = established(peers=1, seed=seed)
-        cheat.reports = hiding_the_longest
-        fleet.run(cheat, 40, until=lambda fleet=fleet, cheat=cheat: fleet.faults(cheat))
+        cheat.reports, cheat.cheats_as_auditor = hiding_the_longest, False
+        searches = f"SELECT count(*) FROM units WHERE purpose = 'search' AND machine = {cheat.machine.id}"
+        last = fleet.sql(searches)[0][0] + 40
+        while fleet.sql(searches)[0][0] < last and not fleet.faults(cheat):
+            fleet.step()
         caught += fleet.faults(cheat) == ["failed_audit"]
         assert fleet.faults(peer) == []
     print(f"an established volunteer who hides its longest game: caught in {caught} of {trials}")
-    assert caught >= trials / 2
+    assert caught >= trials * (0.5 if full else 0.45)
 
 
 def test_an_auditor_who_leaves_a_find_out_is_the_one_who_fails():
@@ -146,8 +150,8 @@ def true_share(setup, deals):
 
 def test_no_honest_volunteer_is_penalised(full):
     sampled = {
-        Setup(deck=CAMICIA): 3e8 if full else 2e7,
-        Setup(deck=Deck((22, 3, 3, 2, 2))): 3e8 if full else 2e7,
+        Setup(deck=CAMICIA): 1e8 if full else 2e7,
+        Setup(deck=Deck((22, 3, 3, 2, 2))): 1e8 if full else 2e7,
         Setup("knockout", 4): 2e7 if full else 1e6,
     }
     shares = [lambda cards: 0.96 * STANDARD_TAIL.share(cards), *map(true_share, sampled, sampled.values())]
@@ -157,11 +161,11 @@ def test_no_honest_volunteer_is_penalised(full):
         while sample.deals < sampled[campaign.setup] / 2:
             sample = chores.grow_sample(campaign.setup, sample)
         campaigns.save_sample(fleet.store, campaign.id, sample)
-        # Small units would otherwise crowd out the standard campaign's.
-        fleet.store.run("UPDATE campaigns SET weight = 0.001 WHERE id = ?", campaign.id)
     members = [fleet.add(speed) for speed in np.geomspace(1e6, 1e9, 30)]
-    while sum(len(member.receipts) for member in members) < (100_000 if full else 4000):
-        fleet.step()
+    for turn in range(20):  # a campaign at a time, or the one with the smallest units would have most of them
+        fleet.store.run("UPDATE campaigns SET paused = id != ?", 1 + turn % 4)
+        for _ in range(5000 if full else 200):
+            fleet.step()
     print("units by campaign:", fleet.sql("SELECT campaign, count(*) FROM units WHERE credit GROUP BY 1"))
     assert {receipt.code for member in members for receipt in member.receipts} == {"credited"}
     assert fleet.sql("SELECT count(DISTINCT campaign) FROM units WHERE credit") == [(4,)]

@@ -33,6 +33,7 @@ class Member:
     machine: Machine
     speed: float
     reports: object = honest
+    cheats_as_auditor: bool = True
     receipts: list = field(default_factory=list)
 
 
@@ -77,11 +78,12 @@ class Fleet(Project):
         cards = lease.threshold + self.random.geometric(1 / 205, len(offsets))
         return dict(zip(offsets, cards.tolist(), strict=True))
 
-    def _finish(self, member, unit):
+    def finish(self, member, unit):
         lease = units.get(self.store, unit.id)
         found = self._search(lease)
         result = Result(unit=unit.id, machine=unit.machine, start=unit.start, count=unit.count)
-        verdict = Verdict(unit.count, member.reports(found, unit.count))
+        reports = member.reports if lease.purpose == "search" or member.cheats_as_auditor else honest
+        verdict = Verdict(unit.count, reports(found, unit.count))
         member.receipts.append(self.judge(member.machine, result, verdict))
         if self.store.value("SELECT 1 FROM audits WHERE unit = ?", unit.id):
             self._truth[unit.id] = {lease.start + offset: cards for offset, cards in found.items()}
@@ -98,7 +100,7 @@ class Fleet(Project):
         time, _, member, unit = heapq.heappop(self._due)
         self.now = max(self.now, time)
         if not isinstance(unit, Wait):
-            self._finish(member, unit)
+            self.finish(member, unit)
         self.do_own_audits()
         self._start(member)
 

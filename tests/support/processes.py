@@ -125,7 +125,18 @@ class Processes:
 
     def client(self, url, name, *options, cheat=None, env=None):
         program = (str(Path(__file__).with_name("cheat.py")), cheat) if cheat else CLIENT
-        arguments = "join", url, "--home", self.folder / name, "--name", name, "--cores", 1, *options
+        arguments = (
+            "join",
+            url,
+            "--home",
+            self.folder / name,
+            "--name",
+            name,
+            "--cores",
+            1,
+            "--normal-priority",
+            *options,
+        )
         return self.start(*arguments, program=program, env=env)
 
     def kill_all(self):

@@ -1,11 +1,8 @@
 """Kills, dropped connections and full disks."""
 
 import re
-import socket
 import sys
-import threading
 import time
-from contextlib import suppress
 from random import Random
 
 import psutil
@@ -19,43 +16,7 @@ from beggar_coordinator.home import open_home
 from support.ledger import assert_books_balance
 from support.peers import honest_result, scripted_client
 from support.processes import eventually
-
-
-class Relay:
-    """Passes connections on to a loopback port, until they are cut."""
-
-    def __init__(self, port):
-        self._port, self._sockets = port, []
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def _accept(self):
-        with suppress(OSError):
-            while True:
-                near, _ = self.listener.accept()
-                try:
-                    far = socket.create_connection(("127.0.0.1", self._port))
-                except OSError:
-                    near.close()
-                    continue
-                self._sockets += [near, far]
-                for ends in ((near, far), (far, near)):
-                    threading.Thread(target=self._pass_on, args=ends, daemon=True).start()
-
-    @staticmethod
-    def _pass_on(source, sink):
-        with suppress(OSError):
-            while data := source.recv(65536):
-                sink.sendall(data)
-        with suppress(OSError):
-            sink.shutdown(socket.SHUT_RDWR)
-        source.close()
-
-    def cut(self):
-        while self._sockets:
-            with suppress(OSError):
-                self._sockets.pop().shutdown(socket.SHUT_RDWR)
+from support.relay import Relay
 
 
 def test_kills_and_dropped_connections_lose_nothing_and_pay_nothing_twice(processes, full):

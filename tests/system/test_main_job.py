@@ -122,10 +122,9 @@ def test_a_copied_home_becomes_a_second_machine(processes, coordinator):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it moves the platform's folders")
-def test_bare_beggar_resumes_the_project_last_joined(processes, coordinator, tmp_path):
-    folders = {"XDG_DATA_HOME": str(tmp_path / "data"), "XDG_CONFIG_HOME": str(tmp_path / "config")}
-    assert processes.start("join", coordinator.url, "--units", 1, env=folders).wait() == 0
-    assert processes.start(env=folders).says(r"Connected to (\S+)") == coordinator.url
+def test_bare_beggar_resumes_the_project_last_joined(processes, coordinator):
+    assert processes.start("join", coordinator.url, "--units", 1).wait() == 0
+    assert processes.start().says(r"Connected to (\S+)\.") == coordinator.url
 
 
 def write_certificate(folder):

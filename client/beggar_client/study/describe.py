@@ -4,14 +4,11 @@ from beggar.game.cards import write_deal
 from beggar.game.outcome import Game
 from beggar.game.records import RECORDS
 from beggar.game.rules import CLASSIC
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+from beggar.text import counted
 
 
 def _length(cards: int, tricks: int) -> str:
-    return f"{_counted(cards, 'card')} in {_counted(tricks, 'trick')}"
+    return f"{counted(cards, 'card')} in {counted(tricks, 'trick')}"
 
 
 def outcome_text(game: Game) -> str:

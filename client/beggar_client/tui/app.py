@@ -1,120 +1,116 @@
-"""The volunteer's screen. Other people's text is always wrapped in `Text`, so that it is never markup."""
+"""The volunteer's terminal app: a status line, four tabs, and the keys that work everywhere."""
 
-import logging
-import time
-from collections import deque
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import DataTable, Footer, ProgressBar, RichLog, Sparkline, Static
+from textual.widgets import Footer, TabbedContent, TabPane
 
-from beggar.game.records import WORLD_RECORD
-from beggar.game.rules import Setup
-from beggar.protocol.messages import Standing
-from beggar.text import public_name, short_number, short_time
-from beggar_client.news import Speedometer
+from beggar.text import counted
+from beggar_client.tui.dashboard import Dashboard
 from beggar_client.tui.events import EventLog
+from beggar_client.tui.leaderboards import Leaderboards
+from beggar_client.tui.replay import Replay
+from beggar_client.tui.settings import SettingsForm, Welcome, save_settings
+from beggar_client.tui.widgets import GameBoard, Line
 from beggar_client.volunteer import Volunteer
 
-_REFRESH_SECONDS = 0.5
-_SPEEDS_SHOWN = 120
+_REFRESH_SECONDS = 1.0
+_FOCUS = {"dashboard": "#longest", "leaders": "#games", "replay": "Replay", "settings": "Tabs"}  # by tab
 
 
 class BeggarApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "Beggar"
     ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = "Welcome Input, #longest"
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q,ctrl+c", "quit", "Quit", priority=True, key_display="q")
+        *(Binding(f"{key},f{key}", f"show('{tab}')", show=False) for key, tab in enumerate(_FOCUS, start=1)),
+        Binding("p", "toggle_paused", "Pause search"),
+        Binding("f", "finish", "Finish & quit"),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+c", "quit", show=False, priority=True),
+        Binding("escape", "leave_field", show=False),
     ]
 
     def __init__(self, volunteer: Volunteer, events: EventLog) -> None:
         super().__init__()
-        self._volunteer, self._events = volunteer, events
-        self._speedometer, self._speeds = Speedometer(), deque([0.0] * _SPEEDS_SHOWN, maxlen=_SPEEDS_SHOWN)
-        self._standing: Standing | None = None
+        self.animation_level = "none"  # the cores have better things to do
+        self._volunteer = volunteer
+        self._status, self._tabs = Line(id="status"), TabbedContent()
+        self._dashboard, self._leaderboards, self._replay = (
+            Dashboard(volunteer, events),
+            Leaderboards(),
+            Replay(),
+        )
 
     def compose(self) -> ComposeResult:
-        yield Static(id="status")
-        with Horizontal(id="figures"):
-            with Vertical(id="search", classes="panel"):
-                yield Static(id="speed")
-                yield Sparkline(summary_function=min)
-                yield Static(id="engine")
-                yield Static(id="unit")
-                yield ProgressBar(total=1, show_eta=False)
-            yield Static(id="you", classes="panel")
-        yield DataTable(id="games", classes="panel", cursor_type="row", show_cursor=False)
-        yield RichLog(id="events", classes="panel", max_lines=200, wrap=True, min_width=20)
-        yield Footer()
+        yield self._status
+        panes = self._dashboard, self._leaderboards, self._replay, SettingsForm(self._volunteer)
+        with self._tabs:
+            for key, (tab, pane) in enumerate(zip(_FOCUS, panes, strict=True), start=1):
+                yield TabPane(f"{key} {tab.capitalize()}", pane, id=tab)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        for panel, title in {
-            "search": "Search",
-            "you": "You",
-            "games": "Longest games",
-            "events": "Events",
-        }.items():
-            self.query_one(f"#{panel}").border_title = title
-        self.query_one(DataTable).add_columns("Cards", "Deal", "Found by")
-        self._refresh_all()
-        self.set_interval(_REFRESH_SECONDS, self._refresh_all)
+        self.set_interval(_REFRESH_SECONDS, self._follow)
+        self.call_after_refresh(self._follow)
+        preferences = self._volunteer.settings.current
+        if not (self._volunteer.home.memory.was_welcomed or preferences.name or preferences.team):
+            self.push_screen(Welcome(), self._welcomed)
 
-    def _show(self, name: str, text: Text | str) -> None:
-        self.query_one(f"#{name}", Static).update(Text(text) if isinstance(text, str) else text, layout=False)
+    def _welcomed(self, profile: dict[str, str] | None) -> None:
+        self._volunteer.home.memory.was_welcomed = True
+        self._volunteer.home.save()
+        if profile:
+            self.notify(save_settings(self._volunteer, profile).plain, markup=False)
 
-    def _refresh_all(self) -> None:
+    def _status_text(self) -> Text:
+        volunteer, notes = self._volunteer, []
+        if not volunteer.link.is_online and volunteer.stock.works:
+            unfinished = len(volunteer.stock.unfinished)
+            results = len(volunteer.stock.works) - unfinished
+            notes.append(f"{counted(unfinished, 'unit')} in hand, {counted(results, 'result')} to send")
+        if volunteer.last_unit:
+            notes.append("Quitting after this unit")
+        if volunteer.news.paused:
+            notes.append("Paused")
+        return Text.assemble(("Beggar  ", "bold"), " · ".join([*notes, volunteer.news.connection]))
+
+    def _follow(self) -> None:
+        if not self._dashboard.is_attached or not self.is_running:  # the timer may fire once more on exit
+            return
         news = self._volunteer.news
-        self._show("status", Text.assemble(("Beggar", "bold"), "  ", news.connection))
-        self._show_search()
-        if news.standing and news.standing is not self._standing:
-            self._standing = news.standing
-            self._show_standing(news.standing)
-        while self._events.records:
-            record = self._events.records.popleft()
-            when = time.strftime("%H:%M:%S ", time.localtime(record.created))
-            style = "yellow" if record.levelno >= logging.WARNING else ""
-            self.query_one(RichLog).write(
-                Text.assemble((when, "dim"), (record.getMessage(), style)), expand=True
-            )
+        self._status.show(self._status_text())
+        self._dashboard.follow()
+        if news.leaders:
+            self._leaderboards.show(news.leaders, news.volunteer)
+        while news.announcements:
+            self.notify(news.announcements.popleft(), markup=False)
 
-    def _show_search(self) -> None:
-        runner = self._volunteer.runner
-        speed = self._speedometer.read(runner.deals)
-        self._speeds.append(speed)
-        self.query_one(Sparkline).data = [0.0, *self._speeds]
-        self._show("speed", Text.assemble((short_number(speed), "bold green"), " deals a second"))
-        cores = f"{runner.cores} cores" if runner.cores > 1 else "1 core"
-        self._show("engine", f"{cores}, {runner.engine}" if runner.engine else "Loading the engine")
-        work = next((work for work in self._volunteer.works.values() if work.result is None), None)
-        if work:
-            left = f", {short_time((work.unit.count - work.progress.searched) / speed)} left" if speed else ""
-            self._show("unit", f"Unit of {short_number(work.unit.count)} deals{left}")
-        else:
-            self._show("unit", self._volunteer.news.waiting.capitalize() or "Waiting for a unit")
-        self.query_one(ProgressBar).update(progress=work.progress.searched / work.unit.count if work else 0)
+    def on_tabbed_content_tab_activated(self) -> None:
+        self._volunteer.link.wants_leaders = self._tabs.active == "leaders"
+        self._volunteer.link.wake()
+        self.set_timer(0.15, self._follow)  # by when the coordinator has usually answered
 
-    def _show_standing(self, standing: Standing) -> None:
-        best = standing.games[0].cards if standing.games else 0
-        figures = {
-            "Credit": short_number(int(standing.credit)),
-            "Units": f"{standing.units:,}",
-            "Your best": f"{standing.personal_best:,} cards",
-            "Project best": f"{best:,} cards",
-        }
-        if standing.campaign == str(Setup()):
-            figures["World record"] = f"{WORLD_RECORD.cards:,} cards"
-        lines = (Text.assemble((f"{label:<13}", "dim"), (value, "bold")) for label, value in figures.items())
-        self._show("you", Text("\n").join(lines))
-        table = self.query_one(DataTable).clear()
-        loops = f"; {standing.loops:,} loops found" if standing.loops else ""
-        table.border_title = Text(f"Longest games: {standing.campaign}{loops}")
-        for game in standing.games:
-            is_ours = game.volunteer == self._volunteer.news.volunteer
-            finder = (
-                Text(game.name or "you", "green") if is_ours else Text(public_name(game.name, game.volunteer))
-            )
-            table.add_row(Text(f"{game.cards:,}", "bold", justify="right"), Text(game.deal), finder)
+    def on_game_board_picked(self, event: GameBoard.Picked) -> None:
+        self._replay.load(event.game.deal, event.game.rules)
+        self.action_show("replay")
+
+    def action_show(self, tab: str) -> None:
+        self._tabs.active = tab
+        self._tabs.query(_FOCUS[tab]).first().focus()
+
+    def action_leave_field(self) -> None:
+        self.action_show(self._tabs.active)
+
+    def action_toggle_paused(self) -> None:
+        self._volunteer.settings.override(paused=not self._volunteer.settings.current.paused)
+        self._volunteer.follow_settings()
+        self._follow()
+
+    def action_finish(self) -> None:
+        self._volunteer.toggle_finishing()
+        self._follow()

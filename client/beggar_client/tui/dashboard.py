@@ -1,0 +1,161 @@
+"""The first screen: what this machine is doing, and what it has found."""
+
+import logging
+import time
+from collections import deque
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import RichLog, Sparkline
+from textual_plotext import PlotextPlot
+
+from beggar.game.records import WORLD_RECORD
+from beggar.game.rules import Setup
+from beggar.protocol.messages import Standing
+from beggar.text import counted, short_number, short_time
+from beggar_client.news import Speedometer
+from beggar_client.tui.events import EventLog
+from beggar_client.tui.widgets import GameBoard, Line
+from beggar_client.volunteer import Volunteer
+from beggar_client.work import Work
+
+_SPEEDS_SHOWN = 60
+_PLOT_SECONDS = 5.0
+_PLOTTED = 300
+
+
+class FindsPlot(PlotextPlot):
+    """The longest game of each few seconds, for the campaign being searched."""
+
+    def __init__(self) -> None:
+        super().__init__(id="plot", classes="panel")
+        self._points: dict[int, deque[tuple[float, int]]] = {}  # by campaign
+        self._seen: dict[Work, int] = {}
+        self._longest: dict[int, int] = {}  # since the last point
+        self._began = self._plotted = time.monotonic()
+
+    def note(self, works: list[Work]) -> None:
+        for work in {*works, *self._seen}:
+            finds, campaign = work.progress.finds, work.unit.campaign
+            if new := [cards for _, cards, is_loop in finds[self._seen.get(work, 0) :] if not is_loop]:
+                self._longest[campaign] = max(self._longest.get(campaign, 0), *new)
+        self._seen = {work: len(work.progress.finds) for work in works}
+        now = time.monotonic()
+        if self._longest and (now - self._plotted >= _PLOT_SECONDS or not self._points):
+            for campaign, cards in self._longest.items():
+                points = self._points.setdefault(campaign, deque(maxlen=_PLOTTED))
+                points.append(((now - self._began) / 60, cards))
+            self._longest, self._plotted = {}, now
+            self._draw(points)
+
+    def _draw(self, points: deque[tuple[float, int]]) -> None:
+        minutes, cards = zip(*points, strict=True)
+        first, last = int(minutes[0]), int(minutes[-1]) + 1
+        low, high = min(cards) // 100 * 100, max(cards) // 100 * 100 + 100
+        self.plt.clear_data()
+        self.plt.frame(False)
+        self.plt.scatter(minutes, cards, marker="dot")
+        self.plt.xlim(first, last)
+        self.plt.xticks([first, last], [f"{first}", f"{last} min"])
+        self.plt.ylim(low, high)
+        self.plt.yticks([low, high], [f"{low:,} ", f"{high:,} "])
+        self.refresh()
+
+
+class Dashboard(Vertical):
+    def __init__(self, volunteer: Volunteer, events: EventLog) -> None:
+        super().__init__()
+        self._volunteer, self._events = volunteer, events
+        self._speedometer, self._speeds = Speedometer(), deque([0.0] * _SPEEDS_SHOWN, maxlen=_SPEEDS_SHOWN)
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="figures"):
+            with Vertical(id="search", classes="panel"):
+                yield Line(id="speed")
+                yield Sparkline(list(self._speeds))
+                yield Line(id="engine")
+                yield Line(id="unit")
+                yield Line(id="progress")
+            yield Line(id="you", classes="panel")
+        with Horizontal(id="finds"):
+            yield FindsPlot()
+            yield GameBoard(id="longest", classes="panel")
+        yield RichLog(id="events", classes="panel", max_lines=200, wrap=True, min_width=20)
+
+    def on_mount(self) -> None:
+        titles = {
+            "search": "Search",
+            "you": "You",
+            "plot": "Your long games",
+            "longest": "The project's longest",
+        }
+        for panel, title in (titles | {"events": "Events"}).items():
+            self.query_one(f"#{panel}").border_title = title
+
+    def _show(self, name: str, text: Text | str) -> None:
+        self.query_one(f"#{name}", Line).show(text)
+
+    def follow(self) -> None:
+        self._show_search()
+        self.query_one(FindsPlot).note(self._volunteer.stock.unfinished[:2])
+        if standing := self._volunteer.news.standing:
+            self._show_standing(standing)
+        log = self.query_one(RichLog)
+        while self._events.records and log.size.width:  # while hidden it has no width to wrap to
+            record = self._events.records.popleft()
+            when = time.strftime("%H:%M:%S ", time.localtime(record.created))
+            style = "yellow" if record.levelno >= logging.WARNING else ""
+            log.write(Text.assemble((when, "dim"), (record.getMessage(), style)), expand=True)
+
+    def _show_search(self) -> None:
+        news, stock, preferences = (
+            self._volunteer.news,
+            self._volunteer.stock,
+            self._volunteer.settings.current,
+        )
+        speed = self._speedometer.read(stock.runner.deals)
+        if news.paused:
+            speed = 0
+            self._show("speed", Text(f"Paused: {news.paused}", "bold yellow"))
+        else:
+            self._speeds.append(speed)
+            self.query_one(Sparkline).data = [0.0, *self._speeds]
+            self._show("speed", Text.assemble((short_number(speed), "bold green"), " deals a second"))
+        share = f" at {preferences.cpu_share}%" if preferences.cpu_share < 100 else ""
+        engine = f"{counted(preferences.cores, 'core')}{share}, {stock.runner.engine}"
+        self._show("engine", engine if stock.runner.engine else "Loading the engine")
+        done = 0.0
+        if unfinished := stock.unfinished:
+            work = unfinished[0]
+            done, left = (
+                1 - work.left / work.unit.count,
+                f", {short_time(work.left / speed)} left" if speed else "",
+            )
+            self._show("unit", f"Unit of {short_number(work.unit.count)} deals{left}")
+            self.query_one("#search").border_title = Text(f"Search: {work.unit.setup}")
+        else:
+            self._show("unit", news.waiting.capitalize() or "Waiting for a unit")
+        width = max(0, self.query_one("#progress").size.width - 5)
+        filled = round(done * width)
+        self._show(
+            "progress",
+            Text.assemble(("━" * filled, "green"), ("─" * (width - filled), "dim"), f"{done:5.0%}"),
+        )
+
+    def _show_standing(self, standing: Standing) -> None:
+        figures = {
+            "Credit": short_number(int(standing.credit)),
+            "Rank": f"{standing.rank:,} of {standing.volunteers:,}",
+            "Your best": f"{standing.personal_best:,} cards",
+            "Project best": f"{standing.games[0].cards if standing.games else 0:,} cards",
+        }
+        if standing.campaign == str(Setup()):
+            figures["World record"] = f"{WORLD_RECORD.cards:,} cards"
+        else:
+            figures["Loops found"] = f"{standing.loops:,}"
+        lines = (Text.assemble((f"{label:<13}", "dim"), (value, "bold")) for label, value in figures.items())
+        self._show("you", Text("\n").join(lines))
+        if (panel := self.query_one("#you")).border_title != (title := Text(standing.name or "You")).markup:
+            panel.border_title = title
+        self.query_one(GameBoard).show_games(standing.games, self._volunteer.news.volunteer)
