@@ -1,7 +1,10 @@
 """When the search should get out of the way."""
 
 import logging
+import os
+import sys
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 import psutil
@@ -9,6 +12,8 @@ import psutil
 from beggar_client.preferences import Preferences, parse_hours
 
 log = logging.getLogger(__name__)
+
+_LOWEST = 19  # as a nice value
 
 # Resuming takes a lower load and a longer wait than pausing, so a load near the limit cannot flap.
 _SECONDS_TO_PAUSE, _SECONDS_TO_RESUME, _RESUME_BELOW = 5.0, 30.0, 0.7
@@ -72,6 +77,13 @@ def lower_priority() -> None:
         for each in (
             [psutil.Process(thread.id) for thread in process.threads()] if psutil.LINUX else [process]
         ):
-            each.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+            each.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _LOWEST))
     except psutil.Error as error:
         log.warning("Could not lower the priority: %s.", error)
+
+
+def go_last() -> None:
+    """On Linux, put a thread of the lowest priority below even that, so that the screen answers at once."""
+    if sys.platform == "linux" and os.nice(0) == _LOWEST:
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

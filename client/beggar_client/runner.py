@@ -1,5 +1,6 @@
 """Turning units into results, on the crew's threads."""
 
+import gc
 import logging
 import threading
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from beggar.game.rules import Setup
 from beggar.protocol.messages import Result
+from beggar_client.manners import go_last
 from beggar_client.work import Progress, Work
 
 if TYPE_CHECKING:
@@ -87,8 +89,9 @@ class Runner:
 
             name = best_searcher(Setup()).name
             family.walk(general.game_of(Setup(), 0))  # now, rather than in a unit's share of time
+            gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
             with self._lock:
-                self._crew, self.engine = Crew(0, self._on_error), name
+                self._crew, self.engine = Crew(0, self._on_error, go_last), name
                 self._crew.set_pace(*self._pace)
             while work := self._waiting.get():
                 job = self._job_for(work)

@@ -14,7 +14,7 @@ from beggar_client.address import Address
 
 log = logging.getLogger(__name__)
 _UNIT_SECONDS = 10  # one machine cannot swamp its coordinator, and results come often enough to watch
-_STOP_SECONDS = 1.0
+_STOP_SECONDS = 0.6
 
 
 class LocalCoordinator:

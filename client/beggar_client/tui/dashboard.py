@@ -8,7 +8,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import RichLog, Sparkline
-from textual_plotext import PlotextPlot
 
 from beggar.game.records import WORLD_RECORD
 from beggar.game.rules import Setup
@@ -16,7 +15,7 @@ from beggar.protocol.messages import Standing
 from beggar.text import counted, short_number, short_time
 from beggar_client.news import Speedometer
 from beggar_client.tui.events import EventLog
-from beggar_client.tui.widgets import GameBoard, Line
+from beggar_client.tui.widgets import Chart, GameBoard, Line
 from beggar_client.volunteer import Volunteer
 from beggar_client.work import Work
 
@@ -25,7 +24,7 @@ _PLOT_SECONDS = 5.0
 _PLOTTED = 300
 
 
-class FindsPlot(PlotextPlot):
+class FindsPlot(Chart):
     """The longest game of each few seconds, for the campaign being searched."""
 
     def __init__(self) -> None:
@@ -60,7 +59,7 @@ class FindsPlot(PlotextPlot):
         self.plt.xticks([first, last], [f"{first}", f"{last} min"])
         self.plt.ylim(low, high)
         self.plt.yticks([low, high], [f"{low:,} ", f"{high:,} "])
-        self.refresh()
+        self.redraw()
 
 
 class Dashboard(Vertical):

@@ -10,7 +10,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.widgets import Button, Input
-from textual_plotext import PlotextPlot
 
 from beggar.errors import InputError
 from beggar.game import reference, trace
@@ -20,7 +19,7 @@ from beggar.game.outcome import Game
 from beggar.game.records import WORLD_RECORD
 from beggar.game.rules import CLASSIC, KNOCKOUT
 from beggar_client.study.describe import outcome_text
-from beggar_client.tui.widgets import Line, cards_text
+from beggar_client.tui.widgets import Chart, Line, cards_text
 
 _SPEEDS = (1, 2, 5, 10, 20, 50, 200, 1000)  # cards a second
 _FRAMES_PER_SECOND = 10
@@ -84,7 +83,7 @@ class Replay(Vertical, can_focus=True):
         yield Input(placeholder="Type or paste any deal, then press Enter", compact=True)
         yield Line(id="outcome")
         yield Line(id="table", classes="panel")
-        yield PlotextPlot(id="hand-sizes")
+        yield Chart(id="hand-sizes")
         yield SeekBar()
         with Horizontal(id="controls"):
             for label, action in _BUTTONS.items():
@@ -127,7 +126,7 @@ class Replay(Vertical, can_focus=True):
 
     def _draw_chart(self) -> None:
         chart, last, size = (
-            self.query_one(PlotextPlot),
+            self.query_one(Chart),
             len(self._moments) - 1,
             len("".join(self._moments[0].hands)),
         )
@@ -139,7 +138,7 @@ class Replay(Vertical, can_focus=True):
         chart.plt.ylim(0, size)
         chart.plt.yticks([0, size // 2, size])
         chart.plt.xticks([0, last // 2, last])
-        chart.refresh()
+        chart.redraw()
 
     def _go_to(self, card: int) -> None:
         if not self.game:

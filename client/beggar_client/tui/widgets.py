@@ -4,8 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.text import Text
+from textual.app import RenderResult
+from textual.geometry import Size
 from textual.message import Message
 from textual.widgets import DataTable, Static
+from textual_plotext import PlotextPlot
 
 from beggar.game.cards import PLAIN
 from beggar.protocol.messages import ListedGame
@@ -36,6 +39,21 @@ class Line(Static):
         if text != self._shown:
             self._shown = text
             self.update(text, layout=False)
+
+
+class Chart(PlotextPlot):
+    """Drawing a plot takes as long as all the rest of a screen, so it is kept until it changes."""
+
+    _drawn: tuple[Size, RenderResult] | None = None
+
+    def redraw(self) -> None:
+        self._drawn = None
+        self.refresh()
+
+    def render(self) -> RenderResult:
+        if self._drawn is None or self._drawn[0] != self.size:
+            self._drawn = self.size, super().render()
+        return self._drawn[1]
 
 
 class Board(DataTable[Text]):

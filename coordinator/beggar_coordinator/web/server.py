@@ -1,6 +1,7 @@
 """Listening: the routes, TLS, and starting and stopping."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -113,5 +114,6 @@ def serve(service: Service, listening: Listening) -> None:
             print(f"Volunteers can join with: beggar join '{join_url}'", flush=True)
             await server.serve([listener])
 
+    gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
     asyncio.run(run())
     log.info("Stopped.")

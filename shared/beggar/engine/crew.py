@@ -52,9 +52,12 @@ class Job:
 class Crew:
     """Works through jobs in order. A thread that finds no slice left in one job starts on the next."""
 
-    def __init__(self, cores: int, on_error: Callable[[Exception], None]) -> None:
+    def __init__(
+        self, cores: int, on_error: Callable[[Exception], None], on_thread: Callable[[], None] = lambda: None
+    ) -> None:
+        """Each thread calls `on_thread` as it starts."""
         self.deals = 0  # searched so far, in all jobs
-        self._on_error = on_error
+        self._on_error, self._on_thread = on_error, on_thread
         self._jobs: deque[Job] = deque()
         self._core_speeds: dict[Searcher, float] = {}
         self._changed = threading.Condition()
@@ -99,6 +102,7 @@ class Crew:
 
     def _work(self, number: int) -> None:
         try:
+            self._on_thread()
             while next_slice := self._take_slice(number):
                 began = time.perf_counter()
                 self._search(*next_slice)
