@@ -1,6 +1,7 @@
 """The `beggar-coordinator` command. Each subcommand imports what it needs, so that help is quick."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -27,7 +28,16 @@ home_option = click.option(
     help="The folder of the key and the database.  [default: the platform's data folder]",
 )
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
 _CAMPAIGN = click.IntRange(1, 2**31)
+
+
+def _web_address(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://[^\s'\"#?]+", url):
+        raise InputError(
+            "--public-url must begin with http:// or https://, and have no spaces, quotes, # or ?"
+        )
+    return url and url.rstrip("/")
 
 
 def _setting(name: str, kind: click.ParamType[Any], help_text: str) -> Callable[[Command], Command]:
@@ -57,7 +67,7 @@ def main() -> None:
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8344, show_default=True, help="0 takes a free one."
 )
-@click.option("--public-url", help="The address that volunteers use, if it is not this host and port.")
+@click.option("--public-url", callback=_web_address, help="The address that volunteers use, if not this one.")
 @click.option("--tls-cert", type=_FILE, help="Serve HTTPS with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's private key.")
 @click.option("--trusted-proxy", multiple=True, metavar="ADDRESS", help="Believe X-Forwarded-For from here.")
@@ -66,6 +76,9 @@ def main() -> None:
 @_setting("leases-per-volunteer", click.IntRange(1), "Units that one key may hold at once.")
 @_setting("connections-per-address", click.IntRange(1), "Connections at once from one address.")
 @_setting("new-keys-per-address", click.IntRange(1), "New keys or machines an hour from one address.")
+@_setting("submissions-per-minute", click.IntRange(1), "Deals that one address may submit.")
+@click.option("--export", "export_to", type=_FOLDER, help="Keep an export of the public site in this folder.")
+@click.option("--export-minutes", type=Finite(0.01, 1e6), default=60, show_default=True, help="How often.")
 @click.option("--stop-with-stdin", is_flag=True, hidden=True)
 def serve(
     home: Path,
@@ -75,6 +88,8 @@ def serve(
     tls_cert: Path | None,
     tls_key: Path | None,
     trusted_proxy: tuple[str, ...],
+    export_to: Path | None,
+    export_minutes: float,
     stop_with_stdin: bool,
     **settings: Any,
 ) -> None:
@@ -82,14 +97,16 @@ def serve(
     import ipaddress
 
     from beggar.files import claim
+    from beggar_coordinator.export.folder import check_replaceable
+    from beggar_coordinator.export.schedule import Schedule
     from beggar_coordinator.home import open_home
     from beggar_coordinator.service import Service
     from beggar_coordinator.web import server
 
     if tls_key and not tls_cert:
         raise InputError("--tls-key needs --tls-cert")
-    if public_url and not public_url.startswith(("http://", "https://")):
-        raise InputError("--public-url must begin with http:// or https://")
+    if export_to:
+        check_replaceable(export_to)
     for proxy in trusted_proxy:
         try:
             ipaddress.ip_network(proxy)
@@ -103,7 +120,8 @@ def serve(
         listening = server.Listening(
             host, port, public_url, tls_cert, tls_key, trusted_proxy, stop_with_stdin
         )
-        server.serve(Service(*open_home(home, create=True), Settings(**settings)), listening)
+        exports = Schedule(home, export_to, 60 * export_minutes) if export_to else None
+        server.serve(Service(*open_home(home, create=True), Settings(**settings)), listening, exports)
 
 
 @main.command()
@@ -116,6 +134,27 @@ def status(home: Path, as_json: bool) -> None:
     with _store(home) as store:
         report = reports.status(store)
     click.echo(json.dumps(report) if as_json else "\n".join(status_lines(report)))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@home_option
+@click.option(
+    "--public-url", callback=_web_address, help="The coordinator's.  [default: the one last served]"
+)
+def export(folder: Path, home: Path, public_url: str | None) -> None:
+    """Write the public site to DIR, for any static host."""
+    from contextlib import closing
+
+    from beggar_coordinator.export.folder import replace
+    from beggar_coordinator.export.snapshot import snapshot
+    from beggar_coordinator.home import open_home
+
+    key, store = open_home(home)
+    with closing(store), store.transaction(writes=False):
+        files = snapshot(store, key, public_url, time.time())
+    replace(folder, files)
+    click.echo(f"Wrote {len(files)} files to {folder}, signed by {key.fingerprint}.")
 
 
 @main.group()

@@ -7,7 +7,7 @@ from beggar.protocol.messages import Receipt
 from beggar_coordinator import leases, sizing, trust
 from beggar_coordinator.replay import Verdict
 from beggar_coordinator.settings import Settings
-from beggar_coordinator.store import audits, campaigns, games, ranges, refusals, units, volunteers
+from beggar_coordinator.store import audits, campaigns, games, progress, ranges, refusals, units, volunteers
 from beggar_coordinator.store.audits import Audit
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import AUDIT, Lease
@@ -99,7 +99,10 @@ def _settle(
         return units.mark_judged(store, unit.id, 0, "too_late", reason, now)
     reason = "some of the seeds were already credited to someone else" if credit < searched else ""
     units.mark_judged(store, unit.id, credit, "credited", reason, now)
-    volunteers.add_credit(store, unit.volunteer, unit.campaign, credit, 1)
+    volunteers.add_credit(store, unit.volunteer, unit.campaign, credit, 1, now)
+    progress.note_unit(store, unit, credit, now)
+    if unit.purpose != AUDIT and credit == searched:
+        progress.note_lengths(store, unit, credit, filter(None, verdict.found.values()))
     if unit.purpose != AUDIT and (seeds := trust.pick_audit(store, unit, searched, chance, now)):
         audits.add(store, unit.id, seeds, (unit.start + offset for offset in verdict.found), now)
     return None

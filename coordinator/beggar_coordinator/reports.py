@@ -4,13 +4,12 @@ from dataclasses import asdict
 from typing import Any
 
 from beggar.game.cards import write_deal
-from beggar.protocol.messages import Leaders, ListedGame, Refusal, Standing
-from beggar_coordinator.ranking import Ranking
-from beggar_coordinator.store import audits, campaigns, games, refusals, units, volunteers
+from beggar.protocol.messages import Leaders, ListedGame, ListedTeam, ListedVolunteer, Refusal, Standing
+from beggar_coordinator.store import audits, campaigns, games, refusals, tallies, units, volunteers
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
-_SHOWN = 10
+_SHOWN, _BOARD_PEOPLE = 10, 50
 _BOARD_ROWS, _BOARD_CAMPAIGNS = 25, 8  # the message stays within its limit with the largest decks and names
 
 
@@ -23,32 +22,42 @@ def _listed(campaign: Campaign, listings: list[games.Listing]) -> tuple[ListedGa
             deal=write_deal(listing.game.deal),
             cards=listing.game.cards,
             tricks=listing.game.tricks,
-            volunteer=listing.volunteer,
+            volunteer=str(listing.volunteer),
             name=listing.name,
         )
         for listing in listings
     )
 
 
-def leaders(store: Store, ranking: Ranking) -> Leaders:
+def leaders(store: Store) -> Leaders:
     shown = campaigns.every(store)[:_BOARD_CAMPAIGNS]
     listings = (
         games.longest(store, each.id, _BOARD_ROWS) + games.loops(store, each.id, _SHOWN) for each in shown
     )
     listed = tuple(game for pair in zip(shown, listings, strict=True) for game in _listed(*pair))
-    return Leaders(games=listed, volunteers=ranking.volunteers, teams=ranking.teams)
+    return Leaders(
+        games=listed,
+        volunteers=tuple(
+            ListedVolunteer(volunteer=each.id, name=each.name, team=each.team, credit=each.credit)
+            for each in tallies.volunteers(store, _BOARD_PEOPLE)
+        ),
+        teams=tuple(
+            ListedTeam(team=each.name, members=each.members, credit=each.credit)
+            for each in tallies.teams(store, _BOARD_PEOPLE)
+        ),
+    )
 
 
-def standing(store: Store, ranking: Ranking, volunteer: str, unit: str | None) -> Standing:
+def standing(store: Store, volunteer: str, unit: str | None) -> Standing:
     """The games are from the campaign of this unit, or else from the first."""
     campaign = campaigns.get(store, units.get(store, unit).campaign) if unit else campaigns.every(store)[0]
     credit, credited_units = volunteers.credit(store, volunteer)
-    rank = ranking.rank(volunteer, credit)
+    rank = 1 + tallies.count_above(store, credit)
     return Standing(
         name=volunteers.name(store, volunteer),
         credit=str(credit),
         rank=rank,
-        volunteers=max(rank, ranking.size),
+        volunteers=max(rank, tallies.count_above(store, 0)),
         units=credited_units,
         campaign=str(campaign.setup),
         personal_best=games.personal_best(store, campaign.id, volunteer),
@@ -92,8 +101,8 @@ def status(store: Store) -> dict[str, Any]:
         "audits_open": audits.count(store),
         "campaigns": reports,
         "leaders": [
-            {"id": each.volunteer, "name": each.name, "team": each.team, "credit": each.credit}
-            for each in Ranking(store).volunteers[:_SHOWN]
+            {"id": each.id, "name": each.name, "team": each.team, "credit": each.credit}
+            for each in tallies.volunteers(store, _SHOWN)
         ],
         "refusals": [
             asdict(refusal) | {"is_fault": bool(refusal.is_fault)}

@@ -1,4 +1,4 @@
-"""The coordinator's threads and clock: one thread for the store, one for replay, and one for chores."""
+"""The coordinator's threads and clock: the store, replay, chores, and the public's reads and submissions."""
 
 import asyncio
 import logging
@@ -15,7 +15,6 @@ from beggar.protocol.codec import Envelope
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import Receipt, Result, Unit
 from beggar_coordinator import chores, judge, leases
-from beggar_coordinator.ranking import RankingCache
 from beggar_coordinator.replay import replay
 from beggar_coordinator.settings import Settings
 from beggar_coordinator.store import campaigns, games, units
@@ -48,11 +47,11 @@ def _report(task: str, error: Exception) -> None:
 class Service:
     def __init__(self, key: Key, store: Store, settings: Settings) -> None:
         self.key, self.settings = key, settings
-        self.rankings = RankingCache()
-        self._store, self._chance = store, SystemRandom()
+        self._store, self._public_store, self._chance = store, Store(store.path), SystemRandom()
         self._store_thread, self._replay_thread, self._chore_thread = (
             ThreadPoolExecutor(1) for _ in range(3)
         )
+        self._browse_thread, self._public_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._inbox: asyncio.Queue[str] = asyncio.Queue()
         self._receipts: dict[str, asyncio.Future[Receipt]] = {}
 
@@ -68,6 +67,18 @@ class Service:
 
     async def read(self, work: Callable[Concatenate[Store, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._transact(lambda: work(self._store, *args, **kwargs), writes=False)
+
+    async def browse(self, work: Callable[Concatenate[Store, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Read on a connection of the public's own, so that no number of readers can hold up a unit."""
+
+        def in_transaction() -> T:
+            with self._public_store.transaction(writes=False):
+                return work(self._public_store, *args, **kwargs)
+
+        return await asyncio.wrap_future(self._browse_thread.submit(in_transaction))
+
+    async def for_the_public(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await asyncio.wrap_future(self._public_thread.submit(work, *args, **kwargs))
 
     def receipt(self, unit: str) -> Awaitable[Receipt]:
         """The receipt for a result in the inbox, once it has been replayed and judged."""
@@ -143,4 +154,6 @@ class Service:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             self._store_thread.shutdown()
+            self._browse_thread.shutdown(cancel_futures=True)
+            self._public_store.close()
             self._store.close()

@@ -13,5 +13,6 @@ class Settings:
     leases_per_volunteer: int = 2048
     connections_per_address: int = 512  # a school can share one address
     new_keys_per_address: int = 256  # in an hour; a new machine counts as one
+    submissions_per_minute: int = 120  # from one address
     hello_seconds: float = 10.0
     messages_per_second: float = 100.0

@@ -72,7 +72,7 @@ def pick_audit(store: Store, unit: Lease, searched: int, chance: Random, now: fl
 
 def _take_back(store: Store, unit: Lease, code: str, reason: str, now: float) -> None:
     if unit.credit:
-        volunteers.add_credit(store, unit.volunteer, unit.campaign, -unit.credit, -1)
+        volunteers.add_credit(store, unit.volunteer, unit.campaign, -unit.credit, -1, unit.judged or now)
         ranges.free(store, unit.id, "credited")
     units.mark_judged(store, unit.id, 0, code, reason, now)
 

@@ -32,6 +32,8 @@ class Campaign:
     turn: float  # the seconds leased, over the weight; the lowest goes next
     sampled: int
     wanted_size: int  # the largest unit that a machine could have taken, had the sample allowed
+    searched: int  # the deals credited, audits included
+    units: int
 
     @property
     def setup(self) -> Setup:

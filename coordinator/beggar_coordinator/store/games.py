@@ -1,85 +1,137 @@
 """The games kept for good: one for each listed family, loops, and each volunteer's best."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from beggar.game.cards import Deal, read_deal, write_deal
 from beggar.game.outcome import Game
+from beggar.game.records import publisher_of
+from beggar_coordinator.store import progress
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
-LISTED_FAMILIES = 1000  # in each campaign
+LISTED_FAMILIES = 1000  # in each campaign; and as many again for loops
 KEPT_LOOPS = 10_000  # some small decks have millions
 
-_INSERT = """INSERT INTO {table} SELECT ?1, ?2, ?3, ?4, ?5,
+_PLAYED = "family", "cards", "tricks", "winner", "cycle_cards", "cycle_tricks"
+_COLUMNS = ", ".join(("seed", "deal", *_PLAYED))
+_INSERT = f"""INSERT INTO {{table}} (campaign, volunteer, found, {_COLUMNS}) SELECT ?1, ?2, ?3, ?4, ?5,
     json_extract(game, '$.family'), json_extract(game, '$.cards'), json_extract(game, '$.tricks'),
     json_extract(game, '$.winner'), coalesce(json_extract(game, '$.cycle_cards'), 0),
-    coalesce(json_extract(game, '$.cycle_tricks'), 0)
-    FROM (SELECT replay(?6, ?5) AS game) WHERE json_extract(game, '$.status') = '{status}'"""
-_IF_LONGER = """ON CONFLICT (campaign, {key}) DO UPDATE SET {also} seed = excluded.seed, deal = excluded.deal,
+    coalesce(json_extract(game, '$.cycle_tricks'), 0) FROM (SELECT replay(?6, ?5) AS game) WHERE {{only}}"""
+_IF_LONGER = """ ON CONFLICT (campaign, {key}) DO UPDATE
+    SET {also} seed = excluded.seed, deal = excluded.deal,
     cards = excluded.cards, tricks = excluded.tricks, winner = excluded.winner WHERE excluded.cards > cards"""
-_KEEP_FAMILY = _INSERT.format(table="families", status="finished") + _IF_LONGER.format(key="family", also="")
-_KEEP_BEST = _INSERT.format(table="personal_bests", status="finished") + _IF_LONGER.format(
-    key="volunteer", also="found = excluded.found, family = excluded.family,"
-)
-_KEEP_LOOP = _INSERT.format(table="loops", status="loop")
-_SELECT = """SELECT game.*, name, rules FROM {table} AS game JOIN volunteers ON volunteers.id = volunteer
-    JOIN campaigns ON campaigns.id = campaign WHERE campaign = ? ORDER BY {order} LIMIT ?"""
+_KEEP_FAMILY = _INSERT.format(table="families", only="true") + _IF_LONGER.format(key="family", also="")
+_KEEP_BEST = _INSERT.format(
+    table="personal_bests", only="json_extract(game, '$.winner')"
+) + _IF_LONGER.format(key="volunteer", also="found = excluded.found, family = excluded.family,")
+_KEEP_LOOP = _INSERT.format(table="loops", only="json_extract(game, '$.winner') IS NULL")
+_SELECT = f"""SELECT {_COLUMNS}, volunteer, found, rules, coalesce(name, {{submitter}}, '') AS name,
+    coalesce(volunteers.team, '') AS team
+    FROM {{table}} AS game CROSS JOIN campaigns ON campaigns.id = campaign
+    LEFT JOIN volunteers ON volunteers.id = volunteer """
+_FAMILIES = _SELECT.format(table="families", submitter="submitter")
+_BY_CARDS = "ORDER BY cards DESC, found, tricks DESC, deal"
+_BY_TRICKS = "ORDER BY tricks DESC, found, cards DESC, deal"
+_CONDITIONS = {
+    "volunteer": "volunteer IN (SELECT ?{n} UNION SELECT id FROM volunteers WHERE name = ?{n})",
+    "team": "team = ?{n}",
+    "rules": "+campaign IN (SELECT id FROM campaigns WHERE rules = ?{n})",
+    "players": "+campaign IN (SELECT id FROM campaigns WHERE players = ?{n})",
+    "deck": "+campaign IN (SELECT id FROM campaigns WHERE deck = ?{n})",
+    "deal": "deal = ?{n}",
+    "min_cards": "cards >= ?{n}",
+    "since": "found >= ?{n}",
+    "until": "found < ?{n}",
+}
+
+
+class Finder(NamedTuple):
+    volunteer: str | None  # None for an open submission...
+    submitter: str | None = None  # ...whose name is only what somebody typed
 
 
 @dataclass(frozen=True)
 class Listing:
     game: Game
-    volunteer: str
+    volunteer: str | None
     name: str
+    team: str
     found: float
 
     def as_json(self) -> dict[str, Any]:
-        return self.game.as_json() | {"volunteer": self.volunteer, "name": self.name, "found": self.found}
+        finder = {"volunteer": self.volunteer, "name": self.name, "team": self.team, "found": self.found}
+        return (
+            self.game.as_json()
+            | finder
+            | {"submitted": not self.volunteer, "published": publisher_of(self.game)}
+        )
 
 
 def _listing(
-    campaign: int, volunteer: str, name: str, found: float, deal: str, seed: str, **game: Any
+    volunteer: str | None, name: str, team: str, found: float, deal: str, seed: str, **game: Any
 ) -> Listing:
-    return Listing(Game(read_deal(deal), seed=int(seed) if seed else None, **game), volunteer, name, found)
-
-
-def _keep(
-    store: Store, sql: str, campaign: Campaign, volunteer: str, deal: Deal, seed: int | None, now: float
-) -> None:
-    store.run(
-        sql,
-        campaign.id,
-        volunteer,
-        now,
-        None if seed is None else str(seed),
-        write_deal(deal),
-        campaign.rules,
+    return Listing(
+        Game(read_deal(deal), seed=int(seed) if seed else None, **game), volunteer, name, team, found
     )
 
 
+def _keep(
+    store: Store,
+    sql: str,
+    campaign: Campaign,
+    volunteer: str | None,
+    deal: Deal,
+    seed: int | None,
+    now: float,
+) -> None:
+    seed_text = None if seed is None else str(seed)
+    store.run(sql, campaign.id, volunteer, now, seed_text, write_deal(deal), campaign.rules)
+
+
 def least_listed(store: Store, campaign: int) -> int:
-    """The cards that a game needs to get on the list."""
-    sql = "SELECT cards + 1 FROM families WHERE campaign = ? ORDER BY cards DESC LIMIT 1 OFFSET ?"
+    """The cards that a finished game needs to get on the list."""
+    sql = """SELECT cards + 1 FROM families WHERE campaign = ? AND winner IS NOT NULL
+        ORDER BY cards DESC LIMIT 1 OFFSET ?"""
     return int(store.value(sql, campaign, LISTED_FAMILIES - 1) or 1)
 
 
-def keep_finished(store: Store, campaign: Campaign, volunteer: str, games: list[Game], now: float) -> None:
+def keep_family(store: Store, campaign: Campaign, finder: Finder, game: Game, now: float) -> None:
     """A family stays with its first finder, even when another brings a longer deal of it."""
-    least = least_listed(store, campaign.id)
+    listed = store.value(
+        "SELECT cards FROM families WHERE campaign = ? AND family = ?", campaign.id, game.family
+    )
+    if listed:
+        has_place = game.cards > listed
+    elif game.is_loop:
+        loop_families = store.value(
+            "SELECT count(*) FROM families WHERE campaign = ? AND winner IS NULL", campaign.id
+        )
+        has_place = loop_families < LISTED_FAMILIES
+    else:
+        has_place = game.cards >= least_listed(store, campaign.id)
+    if not has_place:
+        return
+    _keep(store, _KEEP_FAMILY, campaign, finder.volunteer, game.deal, game.seed, now)
+    if not listed:
+        sql = """UPDATE families SET submitter = ?, team = (SELECT team FROM volunteers WHERE id = volunteer)
+            WHERE campaign = ? AND family = ?"""
+        store.run(sql, finder.submitter, campaign.id, game.family)
+        store.run(
+            """DELETE FROM families WHERE rowid IN (SELECT rowid FROM families
+            WHERE campaign = ? AND winner IS NOT NULL ORDER BY cards DESC, found LIMIT -1 OFFSET ?)""",
+            *(campaign.id, LISTED_FAMILIES),
+        )
+
+
+def keep_finished(store: Store, campaign: Campaign, volunteer: str, games: list[Game], now: float) -> None:
     for game in games:
-        sql = "SELECT cards FROM families WHERE campaign = ? AND family = ?"
-        if game.cards >= least and game.cards > (store.value(sql, campaign.id, game.family) or 0):
-            _keep(store, _KEEP_FAMILY, campaign, volunteer, game.deal, game.seed, now)
+        keep_family(store, campaign, Finder(volunteer), game, now)
     best = max(games, key=lambda game: game.cards)
     if best.cards > personal_best(store, campaign.id, volunteer):
         _keep(store, _KEEP_BEST, campaign, volunteer, best.deal, best.seed, now)
-    if best.cards >= least:
-        store.run(
-            """DELETE FROM families WHERE rowid IN
-            (SELECT rowid FROM families WHERE campaign = ? ORDER BY cards DESC, found LIMIT -1 OFFSET ?)""",
-            *(campaign.id, LISTED_FAMILIES),
-        )
+        progress.note_best(store, campaign.id, volunteer)
 
 
 def keep_loops(
@@ -89,14 +141,53 @@ def keep_loops(
     sql = "SELECT 1 FROM loops WHERE campaign = ? AND deal = ?"
     for deal in [deal for deal in seeds if not store.value(sql, campaign.id, write_deal(deal))][:room]:
         _keep(store, _KEEP_LOOP, campaign, volunteer, deal, seeds[deal], now)
+        for listing in _loops(store, "campaign = ? AND deal = ?", campaign.id, write_deal(deal)):
+            keep_family(store, campaign, Finder(volunteer), listing.game, now)
 
 
 def longest(store: Store, campaign: int, limit: int) -> list[Listing]:
-    return store.rows(_listing, _SELECT.format(table="families", order="cards DESC, found"), campaign, limit)
+    """Volunteers' own finds, with no submissions."""
+    where = "campaign = ? AND winner IS NOT NULL AND +volunteer IS NOT NULL"
+    return store.rows(
+        _listing, f"{_FAMILIES} WHERE {where} ORDER BY cards DESC, found LIMIT ?", campaign, limit
+    )
+
+
+def family(store: Store, campaign: int, name: str) -> Listing | None:
+    return store.row(_listing, f"{_FAMILIES} WHERE campaign = ? AND family = ?", campaign, name)
+
+
+def search(
+    store: Store, filters: dict[str, Any], loops: bool, by_tricks: bool, limit: int, offset: int
+) -> list[Listing]:
+    """`filters` has keys of _CONDITIONS. The page is picked before any join, which keeps a deep one quick."""
+    conditions = [_CONDITIONS[key].format(n=number) for number, key in enumerate(filters, start=3)]
+    where = " AND ".join(["winner IS NULL" if loops else "+winner IS NOT NULL", *conditions])
+    order = _BY_TRICKS if by_tricks else _BY_CARDS
+    page = f"SELECT rowid FROM families WHERE {where} {order} LIMIT ?1 OFFSET ?2"
+    return store.rows(
+        _listing, f"{_FAMILIES} WHERE game.rowid IN ({page}) {order}", limit, offset, *filters.values()
+    )
+
+
+def top_of_each_campaign(store: Store, limit: int) -> list[Listing]:
+    """Up to `limit` finished games and `limit` loops from each."""
+    places = """SELECT rowid, row_number()
+        OVER (PARTITION BY campaign, winner IS NULL ORDER BY cards DESC, found) AS place"""
+    top = f"SELECT rowid FROM ({places} FROM families) WHERE place <= ?"
+    return store.rows(_listing, f"{_FAMILIES} WHERE game.rowid IN ({top}) {_BY_CARDS}", limit)
+
+
+def count_listed(store: Store) -> int:
+    return int(store.value("SELECT count(*) FROM families"))
+
+
+def _loops(store: Store, where: str, *values: Any) -> list[Listing]:
+    return store.rows(_listing, _SELECT.format(table="loops", submitter="NULL") + f"WHERE {where}", *values)
 
 
 def loops(store: Store, campaign: int, limit: int) -> list[Listing]:
-    return store.rows(_listing, _SELECT.format(table="loops", order="found"), campaign, limit)
+    return _loops(store, "campaign = ? ORDER BY found LIMIT ?", campaign, limit)
 
 
 def count_loops(store: Store, campaign: int) -> int:
@@ -106,3 +197,9 @@ def count_loops(store: Store, campaign: int) -> int:
 def personal_best(store: Store, campaign: int, volunteer: str) -> int:
     sql = "SELECT cards FROM personal_bests WHERE campaign = ? AND volunteer = ?"
     return int(store.value(sql, campaign, volunteer) or 0)
+
+
+def personal_bests(store: Store, volunteer: str) -> list[Listing]:
+    where = """WHERE campaign IN (SELECT campaign FROM credits WHERE volunteer = ?1)
+        AND volunteer = ?1 ORDER BY campaign"""
+    return store.rows(_listing, _SELECT.format(table="personal_bests", submitter="NULL") + where, volunteer)

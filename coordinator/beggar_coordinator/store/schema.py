@@ -4,8 +4,21 @@ from sqlite_utils import Database, Migrations
 
 migrations = Migrations("beggar")
 
+_GAME_COLUMNS = """
+    campaign INTEGER NOT NULL REFERENCES campaigns,
+    volunteer TEXT NOT NULL REFERENCES volunteers,
+    found REAL NOT NULL,
+    seed TEXT,
+    deal TEXT NOT NULL,
+    family TEXT NOT NULL,
+    cards INTEGER NOT NULL,
+    tricks INTEGER NOT NULL,
+    winner INTEGER,
+    cycle_cards INTEGER NOT NULL,
+    cycle_tricks INTEGER NOT NULL"""
+
 # Times are Unix seconds. `start`, `stop` and `frontier` are offsets from a campaign's base seed.
-_FIRST_TABLES = """
+_FIRST_TABLES = f"""
 CREATE TABLE campaigns (
     id INTEGER PRIMARY KEY,
     rules TEXT NOT NULL,
@@ -120,24 +133,11 @@ CREATE TABLE refusals (
     time REAL NOT NULL
 );
 CREATE INDEX refusals_by_volunteer ON refusals (volunteer, number);
-CREATE TABLE families ({game}, PRIMARY KEY (campaign, family));
+CREATE TABLE families ({_GAME_COLUMNS}, PRIMARY KEY (campaign, family));
 CREATE INDEX families_by_cards ON families (campaign, cards DESC, found);
-CREATE TABLE loops ({game}, PRIMARY KEY (campaign, deal));
-CREATE TABLE personal_bests ({game}, PRIMARY KEY (campaign, volunteer))
-""".format(
-    game="""
-    campaign INTEGER NOT NULL REFERENCES campaigns,
-    volunteer TEXT NOT NULL REFERENCES volunteers,
-    found REAL NOT NULL,
-    seed TEXT,
-    deal TEXT NOT NULL,
-    family TEXT NOT NULL,
-    cards INTEGER NOT NULL,
-    tricks INTEGER NOT NULL,
-    winner INTEGER,
-    cycle_cards INTEGER NOT NULL,
-    cycle_tricks INTEGER NOT NULL"""
-)
+CREATE TABLE loops ({_GAME_COLUMNS}, PRIMARY KEY (campaign, deal));
+CREATE TABLE personal_bests ({_GAME_COLUMNS}, PRIMARY KEY (campaign, volunteer))
+"""
 
 
 @migrations()
@@ -154,3 +154,84 @@ def m002_index_faults(db: Database) -> None:
 @migrations()
 def m003_forgotten_volunteers(db: Database) -> None:
     db.execute("ALTER TABLE volunteers ADD COLUMN forgotten REAL")
+
+
+# A family may now be submitted, with no volunteer, and loops have their families too.
+# A family carries its finder's team, so that a large team's games are one scan of an index.
+# `credit` is exact, in decimal; `total` is the same for sorting; `recent` is explained in `tallies`.
+_SCOREBOARD_TABLES = """
+CREATE TABLE listed ({game}, submitter TEXT, team TEXT, PRIMARY KEY (campaign, family));
+INSERT INTO listed SELECT *, NULL, NULL FROM families;
+INSERT OR IGNORE INTO listed SELECT *, NULL, NULL FROM loops ORDER BY found;
+UPDATE listed SET team = (SELECT team FROM volunteers WHERE id = volunteer);
+DROP TABLE families;
+ALTER TABLE listed RENAME TO families;
+CREATE INDEX families_by_cards ON families (campaign, cards DESC, found) WHERE winner IS NOT NULL;
+CREATE INDEX loop_families ON families (campaign) WHERE winner IS NULL;
+CREATE INDEX all_by_cards ON families (cards DESC, found, tricks DESC, deal, winner, campaign, team);
+CREATE INDEX all_by_tricks ON families (tricks DESC, found, cards DESC, deal, winner, campaign, team);
+CREATE INDEX families_by_volunteer ON families (volunteer);
+CREATE INDEX families_by_deal ON families (deal);
+ALTER TABLE volunteers ADD COLUMN number INTEGER;
+ALTER TABLE volunteers ADD COLUMN credit TEXT NOT NULL DEFAULT '0';
+ALTER TABLE volunteers ADD COLUMN total REAL NOT NULL DEFAULT 0;
+ALTER TABLE volunteers ADD COLUMN recent REAL NOT NULL DEFAULT 0;
+UPDATE volunteers SET number = rowid,
+    credit = (SELECT coalesce(sum(deals), 0) FROM credits WHERE volunteer = id),
+    total = (SELECT total(deals) FROM credits WHERE volunteer = id);
+CREATE UNIQUE INDEX volunteers_by_number ON volunteers (number);
+CREATE INDEX volunteers_by_total ON volunteers (total DESC, number) WHERE total > 0;
+CREATE INDEX volunteers_by_recent ON volunteers (recent DESC, number) WHERE total > 0;
+CREATE INDEX volunteers_by_team ON volunteers (team, total DESC, number);
+CREATE INDEX volunteers_by_team_lately ON volunteers (team, recent DESC, number, total);
+CREATE INDEX volunteers_by_name ON volunteers (name);
+CREATE TABLE teams (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    created REAL NOT NULL,
+    members INTEGER NOT NULL DEFAULT 0,
+    credit TEXT NOT NULL DEFAULT '0',
+    total REAL NOT NULL DEFAULT 0,
+    recent REAL NOT NULL DEFAULT 0
+);
+INSERT INTO teams (name, created, members, credit, total)
+    SELECT team, min(created), count(*), sum(CAST(credit AS INTEGER)), total(total)
+    FROM volunteers WHERE team != '' GROUP BY team;
+CREATE INDEX teams_by_total ON teams (total DESC, number) WHERE total > 0;
+CREATE INDEX teams_by_recent ON teams (recent DESC, number) WHERE total > 0;
+ALTER TABLE campaigns ADD COLUMN searched INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE campaigns ADD COLUMN units INTEGER NOT NULL DEFAULT 0;
+UPDATE campaigns SET searched = (SELECT coalesce(sum(deals), 0) FROM credits WHERE campaign = id),
+    units = (SELECT coalesce(sum(units), 0) FROM credits WHERE campaign = id);
+CREATE TABLE activity (
+    minute INTEGER NOT NULL,
+    campaign INTEGER NOT NULL REFERENCES campaigns,
+    deals INTEGER NOT NULL,
+    since REAL NOT NULL,
+    PRIMARY KEY (minute, campaign)
+);
+CREATE TABLE histogram (
+    campaign INTEGER NOT NULL REFERENCES campaigns,
+    cards INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    deals INTEGER NOT NULL,
+    PRIMARY KEY (campaign, cards)
+);
+CREATE TABLE milestones (
+    campaign INTEGER NOT NULL REFERENCES campaigns,
+    cards INTEGER NOT NULL,
+    found REAL NOT NULL,
+    deal TEXT NOT NULL,
+    PRIMARY KEY (campaign, cards)
+);
+INSERT OR IGNORE INTO milestones SELECT campaign, cards, found, deal FROM
+    (SELECT *, max(cards) OVER (PARTITION BY campaign ORDER BY found) AS best FROM families WHERE winner)
+    WHERE cards = best ORDER BY found;
+CREATE TABLE project (name TEXT PRIMARY KEY, value TEXT NOT NULL)
+""".format(game=_GAME_COLUMNS.replace("volunteer TEXT NOT NULL", "volunteer TEXT"))
+
+
+@migrations()
+def m004_scoreboard(db: Database) -> None:
+    for statement in _SCOREBOARD_TABLES.split(";"):
+        db.execute(statement)

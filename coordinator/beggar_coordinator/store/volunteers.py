@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from beggar.protocol.keys import fingerprint
 from beggar.protocol.messages import Hello
+from beggar_coordinator.store import tallies
 from beggar_coordinator.store.database import Store
 
 
@@ -27,15 +28,18 @@ def knows(store: Store, hello: Hello) -> bool:
 def register(store: Store, hello: Hello, now: float) -> int:
     """Return the machine's id."""
     volunteer = fingerprint(hello.volunteer)
-    store.run(
-        "INSERT OR IGNORE INTO volunteers (id, key, name, team, created) VALUES (?, ?, ?, ?, ?)",
-        *(volunteer, hello.volunteer, hello.name, hello.team, now),
-    )
-    for column, text in (("name", hello.name), ("team", hello.team)):
-        if column in hello.changed:
-            store.run(f"UPDATE volunteers SET {column} = ? WHERE id = ?", text, volunteer)
+    is_new = store.run(
+        """INSERT OR IGNORE INTO volunteers (id, key, name, team, created, number)
+        VALUES (?, ?, ?, '', ?, (SELECT coalesce(max(number), 0) + 1 FROM volunteers))""",
+        *(volunteer, hello.volunteer, hello.name, now),
+    ).rowcount
+    if "name" in hello.changed:
+        sql = "UPDATE volunteers SET name = ?1, forgotten = iif(?1 = '', forgotten, NULL) WHERE id = ?2"
+        store.run(sql, hello.name, volunteer)
+    if is_new or "team" in hello.changed or hello.forget:
+        tallies.set_team(store, volunteer, "" if hello.forget else hello.team, now)
     if hello.forget:
-        store.run("UPDATE volunteers SET name = '', team = '', forgotten = ? WHERE id = ?", now, volunteer)
+        store.run("UPDATE volunteers SET name = '', forgotten = ? WHERE id = ?", now, volunteer)
     store.run(
         """INSERT INTO machines (volunteer, token, client, last_hello) VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT (volunteer, token) DO UPDATE SET client = ?3, last_hello = ?4""",
@@ -79,7 +83,10 @@ def set_shortfall(store: Store, volunteer: str, games: float) -> None:
     store.run("UPDATE volunteers SET shortfall = ? WHERE id = ?", games, volunteer)
 
 
-def add_credit(store: Store, volunteer: str, campaign: int, deals: int, units: int) -> None:
+def add_credit(store: Store, volunteer: str, campaign: int, deals: int, units: int, earned: float) -> None:
+    tallies.add(store, volunteer, deals, earned)
+    sql = "UPDATE campaigns SET searched = searched + ?, units = units + ? WHERE id = ?"
+    store.run(sql, deals, units, campaign)
     store.run(
         """INSERT INTO credits VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT (volunteer, campaign) DO UPDATE SET deals = deals + ?3, units = units + ?4""",
@@ -97,14 +104,8 @@ def credit(store: Store, volunteer: str) -> tuple[int, int]:
 
 
 def all_credit(store: Store) -> tuple[int, int]:
-    return _totals(store.run("SELECT sum(deals), sum(units) FROM credits GROUP BY campaign").fetchall())
+    return _totals(store.run("SELECT searched, units FROM campaigns").fetchall())
 
 
 def name(store: Store, volunteer: str) -> str:
     return str(store.value("SELECT name FROM volunteers WHERE id = ?", volunteer))
-
-
-def every_credit(store: Store) -> list[tuple[str, str, str, int]]:
-    """The id, name and team of each volunteer, with their credit in one campaign: a row for each."""
-    sql = "SELECT id, name, team, deals FROM volunteers JOIN credits ON volunteer = id WHERE deals > 0"
-    return store.run(sql).fetchall()

@@ -25,7 +25,7 @@ from beggar_coordinator import leases, reports
 from beggar_coordinator.leases import Machine
 from beggar_coordinator.service import Service
 from beggar_coordinator.store import volunteers
-from beggar_coordinator.store.database import Store, StoreError
+from beggar_coordinator.store.database import StoreError
 from beggar_coordinator.web.gate import Gate, Throttle, network_of
 
 log = logging.getLogger(__name__)
@@ -138,9 +138,7 @@ class Connection:
                 self._deliveries[result.unit] = asyncio.create_task(delivery)
         elif envelope.kind == AskLeaders.kind and time.monotonic() >= self._next_leaders:
             self._next_leaders = time.monotonic() + _LEADERS_SECONDS
-            await self._send(
-                await service.read(lambda store: reports.leaders(store, service.rankings.get(store)))
-            )
+            await self._send(await service.browse(reports.leaders))
         elif envelope.kind == Hello.kind:
             raise ProtocolError("out_of_order", "hello was already said")
 
@@ -155,7 +153,4 @@ class Connection:
             await self._send_standing(machine, unit)
 
     async def _send_standing(self, machine: Machine, unit: str | None = None) -> None:
-        def standing(store: Store) -> Message:
-            return reports.standing(store, self._service.rankings.get(store), machine.volunteer, unit)
-
-        await self._send(await self._service.read(standing))
+        await self._send(await self._service.read(reports.standing, machine.volunteer, unit))

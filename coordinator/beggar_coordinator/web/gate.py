@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from beggar.protocol.codec import ProtocolError
 from beggar_coordinator.settings import Settings
 
-_HOUR = 3600.0
+_HOUR, _QUARTER = 3600.0, 15.0
 _BURST_SECONDS = 2.0
 
 
@@ -27,6 +27,8 @@ class Gate:
         self._connections: Counter[str] = Counter()
         self._new_keys: Counter[str] = Counter()
         self._hour = 0.0
+        self._submissions: Counter[str] = Counter()
+        self._period = 0.0
 
     @contextmanager
     def connection(self, network: str) -> Iterator[None]:
@@ -48,6 +50,15 @@ class Gate:
                 "too_many_keys", f"one address may bring {limit} new keys or machines an hour"
             )
         self._new_keys[network] += 1
+
+    def wait_to_submit(self, network: str, now: float) -> float:
+        """Seconds; 0 admits one. The minute's allowance comes in quarters, so that no wait is long."""
+        if now // _QUARTER != self._period:
+            self._period, self._submissions = now // _QUARTER, Counter()
+        if self._submissions[network] >= self._settings.submissions_per_minute / 4:
+            return _QUARTER - now % _QUARTER
+        self._submissions[network] += 1
+        return 0.0
 
 
 class Throttle:

@@ -13,14 +13,21 @@ from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
 
 from beggar.errors import BeggarError, InputError
 from beggar.protocol.messages import MAX_MESSAGE_BYTES
+from beggar_coordinator.export.schedule import Schedule
+from beggar_coordinator.export.snapshot import SITE
 from beggar_coordinator.service import Service
+from beggar_coordinator.store import progress
+from beggar_coordinator.web.api import Api
 from beggar_coordinator.web.connection import Connection
 from beggar_coordinator.web.gate import Gate
 
@@ -38,13 +45,9 @@ class Listening:
     stop_with_stdin: bool = False
 
 
-def _app(service: Service, join_url: str) -> Starlette:
+def _app(service: Service) -> Starlette:
     gate = Gate(service.settings)
     online: dict[int, Connection] = {}
-
-    async def front_page(_: Request) -> Response:
-        about = "Beggar hunts the longest games of Beggar-My-Neighbour."
-        return PlainTextResponse(f"{about} To help:\n\n    beggar join '{join_url}'\n")
 
     async def health(_: Request) -> Response:
         return JSONResponse({"status": "ok"})
@@ -52,9 +55,13 @@ def _app(service: Service, join_url: str) -> Starlette:
     async def volunteer(websocket: WebSocket) -> None:
         await Connection(websocket, service, gate, online).run()
 
-    return Starlette(
-        routes=[Route("/", front_page), Route("/health", health), WebSocketRoute("/ws", volunteer)]
+    routes = [*Api(service, gate).routes(), Route("/health", health), WebSocketRoute("/ws", volunteer)]
+    page = Route("/{file:path}", StaticFiles(directory=SITE, html=True), methods=["GET"])
+    # Any site may read and submit, as an export on another host does. There are no cookies to abuse.
+    anywhere = Middleware(
+        CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], expose_headers=["*"]
     )
+    return Starlette(routes=[*routes, page], middleware=[anywhere])
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -78,7 +85,7 @@ def _stop_when_stdin_closes(server: uvicorn.Server) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def serve(service: Service, listening: Listening) -> None:
+def serve(service: Service, listening: Listening, exports: Schedule | None) -> None:
     """Print the URL to join on standard output, and run until a signal comes."""
     listener = _bind(listening.host, listening.port)
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(listening.host, listening.host)
@@ -86,7 +93,7 @@ def serve(service: Service, listening: Listening) -> None:
     url = listening.public_url or f"{'https' if listening.tls_cert else 'http'}://{address}"
     join_url = f"{url.rstrip('/')}/#{service.key.fingerprint}"
     config = uvicorn.Config(
-        _app(service, join_url),
+        _app(service),
         ws="websockets-sansio",
         ws_per_message_deflate=False,  # compression would cost more memory than all the rest
         ws_max_size=MAX_MESSAGE_BYTES,
@@ -111,8 +118,13 @@ def serve(service: Service, listening: Listening) -> None:
 
     async def run() -> None:
         async with service.running():
+            await service.write(progress.set_public_url, url.rstrip("/"))
             print(f"Volunteers can join with: beggar join '{join_url}'", flush=True)
+            log.info("The scoreboard is at %s", url)
+            exporting = exports and asyncio.create_task(exports.run())
             await server.serve([listener])
+            if exporting:
+                exporting.cancel()
 
     gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
     asyncio.run(run())

@@ -17,7 +17,7 @@ class Deck:
 
     @classmethod
     def of(cls, cards: str) -> "Deck":
-        return cls(tuple(cards.count(card) for card in CARDS))
+        return cls(tuple(map(cards.count, CARDS)))
 
     @property
     def size(self) -> int:
@@ -38,7 +38,7 @@ class Deck:
     @property
     def name(self) -> str:
         """`standard`, `camicia`, or the cards spelled out."""
-        return next((name for name, deck in NAMED_DECKS.items() if deck == self), self.cards)
+        return _NAMES.get(self.counts) or self.cards
 
     @property
     def distinct_deals(self) -> int:
@@ -48,6 +48,7 @@ class Deck:
 STANDARD = Deck((36, 4, 4, 4, 4))
 CAMICIA = Deck((28, 4, 4, 4, 0))
 NAMED_DECKS = {"standard": STANDARD, "camicia": CAMICIA}
+_NAMES = {deck.counts: name for name, deck in NAMED_DECKS.items()}
 
 
 def even_sizes(cards: int, players: int) -> list[int]:

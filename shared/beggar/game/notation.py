@@ -1,5 +1,6 @@
 """Deals and decks as people type and save them."""
 
+import csv
 import re
 from collections.abc import Iterator
 from itertools import product
@@ -88,8 +89,21 @@ def parse_deal(text: str, players: int | None = None, deck: Deck | None = None) 
     return deal
 
 
-def deal_lines(data: bytes) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a file of deals, less blank lines and comments."""
-    for number, line in enumerate(decode_text(data).splitlines(), start=1):
+def deal_lines(data: bytes) -> Iterator[tuple[int, str, str | None]]:
+    """Each deal of a file, with its line number and any rules that the file states for it.
+
+    Blank lines and comments are passed over. A file whose header has a `deal` column is read as CSV.
+    """
+    lines = decode_text(data).splitlines()
+    for delimiter in ",;\t":
+        header = [name.strip('" ').lower() for name in "".join(lines[:1]).split(delimiter)]
+        if "deal" in header:
+            rows = csv.DictReader(lines[1:], header, delimiter=delimiter)
+            try:
+                yield from ((rows.line_num + 1, row["deal"], row.get("rules")) for row in rows if row["deal"])
+            except csv.Error as error:
+                raise InputError(f"line {rows.line_num + 1}: {error}") from None
+            return
+    for number, line in enumerate(lines, start=1):
         if deal := line.partition("#")[0].strip().strip("\x1a"):
-            yield number, deal
+            yield number, deal, None

@@ -1,6 +1,12 @@
 """Published finds. The records are Richard P. Mann's register, as matthewmayer/beggarmypython lists it."""
 
+from functools import cache
 from typing import NamedTuple
+
+from beggar.game import reference
+from beggar.game.cards import read_deal
+from beggar.game.outcome import Game
+from beggar.game.rules import CLASSIC
 
 
 class Record(NamedTuple):
@@ -23,3 +29,22 @@ RECORDS = (
     Record("Nessler 2022", "---AJ--Q---------QAKQJJ-QK/-----A----KJ-K--------A---", 8344, 1164),
 )
 WORLD_RECORD = RECORDS[-1]
+
+# classic rules; the cards and tricks are those of the lead-in and one cycle
+LOOPS = (
+    Record("Zanotto 2017", "--K-Q-Q-K-KJ-----KJ-/--J--Q----Q-------J-", 546, 84),
+    Record("Casella and others 2024", "---K---Q-KQAJ-----AAJ--J--/----------Q----KQ-J-----KA", 474, 66),
+)
+
+
+@cache
+def _published_families() -> dict[str, str]:
+    finders: dict[str, list[str]] = {}
+    for record in RECORDS + LOOPS:
+        finders.setdefault(reference.play(read_deal(record.deal)).family, []).append(record.finder)
+    return {family: "; ".join(names) for family, names in finders.items()}
+
+
+def publisher_of(game: Game) -> str | None:
+    """Who published a game of the same family, if anyone did."""
+    return _published_families().get(game.family) if game.rules == CLASSIC else None

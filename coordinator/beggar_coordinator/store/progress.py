@@ -1,0 +1,74 @@
+"""What the progress page is drawn from. None of it grows with the number of units."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import accumulate
+
+from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.units import Lease
+
+_BUCKET = 50  # cards
+_ACTIVE_MINUTES = 60
+
+
+def note_unit(store: Store, unit: Lease, deals: int, now: float) -> None:
+    minute = int(now // 60)
+    store.run("DELETE FROM activity WHERE minute <= ?", minute - _ACTIVE_MINUTES)
+    store.run(
+        "INSERT INTO activity VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET deals = deals + excluded.deals",
+        *(minute, unit.campaign, deals, unit.issued),
+    )
+
+
+def speed(store: Store, campaign: int, now: float) -> float:
+    """Deals credited a second over the last hour, or since work began if that is later."""
+    sql = "SELECT total(deals), min(since) FROM activity WHERE campaign = ? AND minute > ?"
+    deals, since = store.run(sql, campaign, int(now // 60) - _ACTIVE_MINUTES).fetchone()
+    return float(deals / min(max(now - since, 1), 60 * _ACTIVE_MINUTES)) if deals else 0.0
+
+
+def note_lengths(store: Store, unit: Lease, deals: int, lengths: Iterable[int]) -> None:
+    """A unit sees only the buckets above its threshold, so its deals are counted at the first of those."""
+    first = -(-unit.threshold // _BUCKET) * _BUCKET
+    games = Counter(cards - cards % _BUCKET for cards in lengths if cards >= first)
+    store.db.conn.executemany(
+        """INSERT INTO histogram VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET games = games + excluded.games, deals = deals + excluded.deals""",
+        [(unit.campaign, cards, games[cards], deals * (cards == first)) for cards in {first, *games}],
+    )
+
+
+def tail(store: Store, campaign: int) -> list[tuple[int, float]]:
+    """Lengths, each with the share of deals that were found to last at least so long."""
+    rows = store.run(
+        "SELECT cards, games, deals FROM histogram WHERE campaign = ? ORDER BY cards", campaign
+    ).fetchall()
+    shares = [
+        games / seen for (_, games, _), seen in zip(rows, accumulate(row[2] for row in rows), strict=True)
+    ]
+    at_least = reversed(list(accumulate(reversed(shares))))
+    return [(row[0], share) for row, share in zip(rows, at_least, strict=True) if share]
+
+
+def note_best(store: Store, campaign: int, volunteer: str) -> None:
+    """Mark a milestone if this volunteer's best is now the campaign's."""
+    store.run(
+        """INSERT INTO milestones SELECT campaign, cards, found, deal FROM personal_bests
+        WHERE campaign = ?1 AND volunteer = ?2
+        AND cards > (SELECT coalesce(max(cards), 0) FROM milestones WHERE campaign = ?1)""",
+        *(campaign, volunteer),
+    )
+
+
+def milestones(store: Store, campaign: int) -> list[tuple[float, int, str]]:
+    return store.run(
+        "SELECT found, cards, deal FROM milestones WHERE campaign = ? ORDER BY cards", campaign
+    ).fetchall()
+
+
+def public_url(store: Store) -> str | None:
+    return store.value("SELECT value FROM project WHERE name = 'url'")  # type: ignore[no-any-return]
+
+
+def set_public_url(store: Store, url: str) -> None:
+    store.run("INSERT OR REPLACE INTO project VALUES ('url', ?)", url)

@@ -1,0 +1,122 @@
+"""Each volunteer's and team's total and recent credit, kept up to date so that lists need no adding up.
+
+Recent credit is deals a day, averaged with a half-life of a week. It is stored as
+`log2(rate) + time / HALF_LIFE`, which stays the same while the rate decays, so an index can sort it.
+"""
+
+from dataclasses import dataclass
+from math import log, log2
+
+from beggar_coordinator.settings import DAY
+from beggar_coordinator.store.database import Store
+
+_HALF_LIFE = 7 * DAY
+_KEYS = {"volunteers": "id", "teams": "name"}
+ORDERS = {"credit": "total DESC, number", "recent": "recent DESC, number"}
+
+
+def rate(recent: float, now: float) -> float:
+    return float(2 ** min(recent - now / _HALF_LIFE, 128))
+
+
+@dataclass(frozen=True)
+class Volunteer:
+    id: str
+    number: int
+    name: str
+    team: str
+    created: float
+    credit: str
+    recent: float
+
+
+@dataclass(frozen=True)
+class Team:
+    number: int
+    name: str
+    members: int
+    created: float
+    credit: str
+    recent: float
+
+
+_VOLUNTEER = "SELECT id, number, name, team, created, credit, recent FROM volunteers"
+
+
+def _add(store: Store, table: str, key: str, deals: int, per_day: float, now: float) -> None:
+    row = store.run(f"SELECT credit, recent FROM {table} WHERE {_KEYS[table]} = ?", key).fetchone()
+    if row:
+        credit, per_day = int(row[0]) + deals, rate(row[1], now) + per_day
+        recent = log2(per_day) + now / _HALF_LIFE if credit and per_day > 0 else 0.0
+        sql = f"UPDATE {table} SET credit = ?, total = ?, recent = ? WHERE {_KEYS[table]} = ?"
+        store.run(sql, str(credit), float(credit), recent, key)
+
+
+def add(store: Store, volunteer: str, deals: int, earned: float) -> None:
+    """Credit is taken back as negative deals, with the time at which it was earned."""
+    per_day = deals * log(2) * DAY / _HALF_LIFE
+    _add(store, "volunteers", volunteer, deals, per_day, earned)
+    _add(
+        store,
+        "teams",
+        store.value("SELECT team FROM volunteers WHERE id = ?", volunteer),
+        deals,
+        per_day,
+        earned,
+    )
+
+
+def set_team(store: Store, volunteer: str, team: str, now: float) -> None:
+    """Credit moves with its volunteer. A team that nobody is left in goes, name and all."""
+    (moving,) = store.rows(Volunteer, f"{_VOLUNTEER} WHERE id = ?", volunteer)
+    if team == moving.team:
+        return
+    if team:
+        store.run("INSERT OR IGNORE INTO teams (name, created) VALUES (?, ?)", team, now)
+    for name, sign in ((moving.team, -1), (team, 1)):
+        _add(store, "teams", name, sign * int(moving.credit), sign * rate(moving.recent, now), now)
+        store.run("UPDATE teams SET members = members + ? WHERE name = ?", sign, name)
+    store.run("DELETE FROM teams WHERE name = ? AND members = 0", moving.team)
+    store.run("UPDATE volunteers SET team = ? WHERE id = ?", team, volunteer)
+    store.run("UPDATE families SET team = ? WHERE volunteer = ?", team, volunteer)
+
+
+def find(store: Store, volunteer: str) -> Volunteer | None:
+    return store.row(Volunteer, f"{_VOLUNTEER} WHERE id = ?", volunteer)
+
+
+def volunteers(
+    store: Store, limit: int, offset: int = 0, sort: str = "credit", team: str | None = None
+) -> list[Volunteer]:
+    """Those with credit. A limit of -1 gives all."""
+    where = "total > 0 AND " + ("team = ?1" if team else "?1 IS NULL")
+    page = f"SELECT rowid FROM volunteers WHERE {where} ORDER BY {ORDERS[sort]} LIMIT ?2 OFFSET ?3"
+    return store.rows(
+        Volunteer,
+        f"{_VOLUNTEER} WHERE rowid IN ({page}) ORDER BY {ORDERS[sort]}",
+        team or None,
+        limit,
+        offset,
+    )
+
+
+def teams(store: Store, limit: int, offset: int = 0, sort: str = "credit") -> list[Team]:
+    columns = "number, name, members, created, credit, recent"
+    return store.rows(
+        Team,
+        f"SELECT {columns} FROM teams WHERE total > 0 ORDER BY {ORDERS[sort]} LIMIT ? OFFSET ?",
+        limit,
+        offset,
+    )
+
+
+def count_above(store: Store, credit: int) -> int:
+    return int(store.value("SELECT count(*) FROM volunteers WHERE total > 0 AND total > ?", float(credit)))
+
+
+def forgotten_since(store: Store, time: float) -> list[Volunteer]:
+    return store.rows(Volunteer, f"{_VOLUNTEER} WHERE forgotten >= ? ORDER BY number", time)
+
+
+def forgotten_ids(store: Store) -> set[str]:
+    return {row[0] for row in store.run("SELECT id FROM volunteers WHERE forgotten IS NOT NULL")}

@@ -1,0 +1,205 @@
+"""The JSON routes. docs/scoreboard.md lists their parameters and errors."""
+
+import hashlib
+import math
+import time
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from beggar.errors import InputError
+from beggar.game.notation import parse_deal, parse_deck
+from beggar.protocol.messages import Name
+from beggar_coordinator import scoreboard, submissions
+from beggar_coordinator.scoreboard import Json
+from beggar_coordinator.service import Service
+from beggar_coordinator.store import games, tallies
+from beggar_coordinator.store.database import Store, StoreError
+from beggar_coordinator.web.gate import Gate, network_of
+
+_MAX_BODY = 4096
+_MAX_SUBMISSIONS_WAITING = 32
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, code: str, reason: str, retry: float | None = None) -> None:
+        headers = {"Retry-After": str(math.ceil(retry))} if retry else {}
+        self.response = JSONResponse({"error": reason, "code": code}, status, headers)
+
+
+def _time(text: str, days_in_a_date: int = 0) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        moment = datetime.fromisoformat(text) + timedelta(
+            days=days_in_a_date * (len(text) == len("2000-01-01"))
+        )
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+_Number = Annotated[int, Field(ge=0, le=2**31)]
+_Rules = Literal["classic", "knockout"]
+
+
+class _Page(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    limit: Annotated[int, Field(ge=1, le=1000)] = 50
+    offset: _Number = 0
+
+
+class _GameQuery(_Page):
+    status: Literal["finished", "loop"] = "finished"
+    sort: Literal["cards", "tricks"] = "cards"
+    volunteer: str | None = None
+    team: str | None = None
+    rules: _Rules | None = None
+    players: _Number | None = None
+    deck: Annotated[str, AfterValidator(lambda text: parse_deck(text).cards)] | None = None
+    deal: str | None = None
+    min_cards: _Number | None = None
+    since: Annotated[float, BeforeValidator(lambda text: _time(text))] | None = None
+    until: Annotated[float, BeforeValidator(lambda text: _time(text, 1))] | None = None
+
+
+class _TeamQuery(_Page):
+    sort: Literal["credit", "recent"] = "credit"
+
+
+class _VolunteerQuery(_TeamQuery):
+    team: str | None = None
+
+
+class _Submission(BaseModel):
+    deal: str
+    name: Name | None = None
+    rules: _Rules | None = None
+
+
+def _checked(check: Callable[[], Model]) -> Model:
+    try:
+        return check()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(": ".join([*map(str, problem["loc"][:1]), problem["msg"]])) from None
+    except OverflowError:
+        raise InputError("a date is out of range") from None
+
+
+def _query(model: type[Model], request: Request) -> Model:
+    return _checked(
+        lambda: model.model_validate({key: text for key, text in request.query_params.items() if text})
+    )
+
+
+def _page(name: str, rows: list[Json], query: _Page) -> Json:
+    """`rows` was asked for one more than the limit."""
+    return {name: rows[: query.limit], "more": len(rows) > query.limit}
+
+
+def _route(path: str, answer: Callable[[Request], Awaitable[Json]], method: str = "GET") -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            response = JSONResponse(await answer(request))
+        except ApiError as error:
+            return error.response
+        except InputError as error:
+            return ApiError(400, "bad_input", str(error).encode(errors="replace").decode()).response
+        except StoreError:
+            return ApiError(503, "unavailable", "the database cannot be used just now", 5).response
+        if method != "GET":
+            return response
+        tag = f'"{hashlib.sha256(response.body).hexdigest()[:32]}"'
+        headers = {"ETag": tag, "Cache-Control": "no-cache"}
+        response.headers.update(headers)
+        return Response(None, 304, headers) if tag in request.headers.get("if-none-match", "") else response
+
+    return Route(path, endpoint, methods=[method])
+
+
+class Api:
+    def __init__(self, service: Service, gate: Gate) -> None:
+        self._service, self._gate, self._waiting = service, gate, 0
+
+    def routes(self) -> list[Route]:
+        return [
+            _route("/api/games", self._games),
+            _route("/api/games", self._submit, "POST"),
+            _route("/api/volunteers", self._volunteers),
+            _route("/api/volunteers/{id}", self._volunteer),
+            _route("/api/teams", self._teams),
+            _route("/api/project", self._project),
+            _route("/project.json", self._project),  # where an export has it
+            _route("/api/{rest:path}", self._missing),
+        ]
+
+    async def _missing(self, _: Request) -> Json:
+        raise ApiError(404, "not_found", "there is no such route")
+
+    async def _project(self, _: Request) -> Json:
+        return await self._service.browse(scoreboard.project_json, self._service.key.public, time.time())
+
+    async def _games(self, request: Request) -> Json:
+        query = _query(_GameQuery, request)
+        filters = query.model_dump(exclude={"limit", "offset", "status", "sort"}, exclude_none=True)
+        page = query.status == "loop", query.sort == "tricks", query.limit + 1, query.offset
+        return _page(
+            "games",
+            [each.as_json() for each in await self._service.browse(games.search, filters, *page)],
+            query,
+        )
+
+    async def _volunteers(self, request: Request) -> Json:
+        query = _query(_VolunteerQuery, request)
+        rows = await self._service.browse(
+            tallies.volunteers, query.limit + 1, query.offset, query.sort, query.team
+        )
+        return _page("volunteers", [scoreboard.volunteer_json(each, time.time()) for each in rows], query)
+
+    async def _teams(self, request: Request) -> Json:
+        query = _query(_TeamQuery, request)
+        rows = await self._service.browse(tallies.teams, query.limit + 1, query.offset, query.sort)
+        return _page("teams", [scoreboard.team_json(each, time.time()) for each in rows], query)
+
+    async def _volunteer(self, request: Request) -> Json:
+        def page(store: Store) -> Json:
+            if not (volunteer := tallies.find(store, request.path_params["id"])):
+                raise ApiError(404, "not_found", "there is no such volunteer")
+            rank = 1 + tallies.count_above(store, int(volunteer.credit))
+            return scoreboard.volunteer_page(store, volunteer, rank, time.time())
+
+        return await self._service.browse(page)
+
+    async def _read_body(self, request: Request) -> bytes:
+        body = b""
+        try:
+            async for chunk in request.stream():
+                if len(body := body + chunk) > _MAX_BODY:
+                    raise ApiError(413, "too_large", f"a submission has at most {_MAX_BODY} bytes")
+        except ClientDisconnect:
+            raise InputError("the request was cut short") from None
+        return body
+
+    async def _submit(self, request: Request) -> Json:
+        network, service = network_of(request.client.host if request.client else ""), self._service
+        if wait := self._gate.wait_to_submit(network, time.monotonic()):
+            raise ApiError(429, "too_fast", "too many submissions from this address: wait a moment", wait)
+        body = await self._read_body(request)
+        submission = _checked(lambda: _Submission.model_validate_json(body))
+        if self._waiting >= _MAX_SUBMISSIONS_WAITING:
+            raise ApiError(429, "too_fast", "many submissions are waiting: try again in a moment", 2)
+        self._waiting += 1
+        try:
+            deal = await service.for_the_public(parse_deal, submission.deal)
+            campaign = await service.browse(submissions.campaign_for, deal, submission.rules)
+            game, best = await service.for_the_public(submissions.play, deal, campaign.rules)
+            return await service.write(
+                submissions.keep, campaign, submission.name or "", game, best, time.time()
+            )
+        finally:
+            self._waiting -= 1

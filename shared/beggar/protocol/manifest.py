@@ -1,0 +1,59 @@
+"""An export's manifest: the SHA-256 of each file, signed by the coordinator."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+
+from beggar.errors import BeggarError
+from beggar.protocol.keys import Key, is_signed
+
+MANIFEST, SIGNATURE = "manifest.json", "manifest.sig"
+_PREFIX = b"beggar manifest\n"
+_FileName = Annotated[str, Field(pattern=r"^([\w-]+/)*[\w-]+\.\w+$")]  # never outside the folder
+
+
+class Manifest(BaseModel):
+    format: int = 1
+    created: float
+    key: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+    files: dict[_FileName, str]
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.files, MANIFEST, SIGNATURE}
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def sign(files: Mapping[str, bytes], key: Key, now: float) -> dict[str, bytes]:
+    """The two files to add."""
+    manifest = Manifest(
+        created=now, key=key.public.hex(), files={name: digest(files[name]) for name in files}
+    )
+    text = manifest.model_dump_json(indent=1).encode()
+    return {MANIFEST: text, SIGNATURE: key.sign(_PREFIX + text)}
+
+
+def read(text: bytes) -> Manifest:
+    try:
+        return Manifest.model_validate_json(text)
+    except ValidationError:
+        raise BeggarError(f"{MANIFEST} is damaged, or is no Beggar manifest") from None
+
+
+def read_signed(text: bytes, signature: bytes) -> Manifest:
+    manifest = read(text)
+    if not is_signed(bytes.fromhex(manifest.key), signature, _PREFIX + text):
+        raise BeggarError(f"{SIGNATURE} is not the signature of {MANIFEST}: one of them has been changed")
+    return manifest
+
+
+def strangers(folder: Path, names: set[str]) -> list[str]:
+    """Whatever a folder holds besides these files and the folders that they are in."""
+    known = names | {parent.as_posix() for name in names for parent in Path(name).parents}
+    return sorted({path.relative_to(folder).as_posix() for path in folder.rglob("*")} - known)
