@@ -5,7 +5,7 @@ import click
 from beggar import __version__
 from beggar.commands import Commands
 from beggar_client import identity_commands, volunteer_commands
-from beggar_client.study import game_commands, search_commands
+from beggar_client.study import game_commands, project_commands, search_commands
 
 
 @click.group(cls=Commands, invoke_without_command=True)
@@ -30,3 +30,5 @@ main.add_command(game_commands.deal)
 main.add_command(game_commands.family)
 main.add_command(search_commands.search)
 main.add_command(search_commands.bench)
+main.add_command(project_commands.submit)
+main.add_command(project_commands.verify)

@@ -6,7 +6,7 @@ import socket
 import ssl
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import (
@@ -162,20 +162,13 @@ class Connection:
         return message
 
 
-def proxy_for(address: Address, setting: str) -> str | Literal[True] | None:
-    """In the websockets library's terms, where True means the system's."""
-    if setting == "system":
-        return None if address.is_loopback else True
-    return None if setting == "none" else setting
-
-
 @asynccontextmanager
 async def open_connection(address: Address, identity: Identity, proxy: str) -> AsyncIterator[Connection]:
     """Whatever goes wrong on the network inside this block becomes an OfflineError."""
     try:
         async with connect(
             address.websocket,
-            proxy=proxy_for(address, proxy),
+            proxy=address.proxy(proxy),
             compression=None,
             max_size=MAX_MESSAGE_BYTES,
             close_timeout=0.3,
@@ -184,7 +177,7 @@ async def open_connection(address: Address, identity: Identity, proxy: str) -> A
     except ProtocolError as error:
         raise OfflineError(f"refused a message, as {error}") from None
     except (OSError, WebSocketException) as error:
-        route = proxy_for(address, proxy)
+        route = address.proxy(proxy)
         is_proxied = get_proxy(parse_uri(address.websocket)) if route is True else route
         raise OfflineError(
             _cause(error) + (" (through a proxy; see --proxy)" if is_proxied else "")

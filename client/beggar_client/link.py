@@ -3,9 +3,12 @@
 import asyncio
 import logging
 import random
+import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 
 from beggar.errors import BeggarError
 from beggar.protocol.codec import ProtocolError
@@ -17,6 +20,7 @@ from beggar_client.home import Home
 from beggar_client.news import News
 from beggar_client.preferences import Settings
 from beggar_client.stock import Stock
+from beggar_client.web import coordinator_behind
 from beggar_client.work import Work
 
 log = logging.getLogger(__name__)
@@ -31,6 +35,14 @@ _LEADERS_SECONDS = 3.0
 def backoff(failures: int) -> float:
     """Jittered, so that a fleet does not come back all at once."""
     return random.uniform(0.5, 1) * min(_LONGEST_BACKOFF, 2.0 ** min(failures - 1, 16))
+
+
+async def _in_background(work: Callable[[], Address]) -> Address:
+    """On a thread that quitting does not wait for."""
+    done: Future[Address] = Future()
+    done.set_running_or_notify_cancel()
+    threading.Thread(target=lambda: done.set_result(work()), daemon=True).start()
+    return await asyncio.wrap_future(done)
 
 
 class Link:
@@ -86,6 +98,14 @@ class Link:
                 self.is_online = False
                 self._failures = 1 if time.monotonic() - began > _STEADY_SECONDS else self._failures + 1
                 has_worked |= bool(offline.code)
+                if not has_worked and self._failures == 1:  # it may be the URL of an export
+                    named = await _in_background(partial(coordinator_behind, address, proxy))
+                    if named != address:
+                        address, self._pin = (
+                            named,
+                            self._pin or self._home.memory.pins.get(named.url) or named.fingerprint,
+                        )
+                        continue
                 if not has_worked and self._failures >= _FIRST_TRIES:
                     raise BeggarError(f"cannot join {address.url}: {offline}") from None
                 if offline.code == "replaced":  # this home was copied from another machine's
