@@ -172,9 +172,9 @@ def test_hostile_frames_neither_crash_nor_grow_it_and_honest_work_goes_on(proces
     assert_books_balance(coordinator.sql)
 
 
-def test_it_listens_on_loopback_and_says_how_to_join(coordinator):
+def test_it_listens_on_loopback_and_serves_its_page(coordinator):
     get = build_opener(ProxyHandler({})).open
-    assert coordinator.join_url in get(coordinator.url, timeout=PATIENCE).read().decode()
+    assert b"<title>Beggar" in get(coordinator.url, timeout=PATIENCE).read()
     assert json.load(get(f"{coordinator.url}/health", timeout=PATIENCE)) == {"status": "ok"}
     listening = [
         each.laddr.ip for each in psutil.Process(coordinator.popen.pid).net_connections() if not each.raddr

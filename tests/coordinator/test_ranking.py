@@ -1,9 +1,10 @@
+import pytest
+
 from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import MAX_MESSAGE_BYTES, Leaders, ListedGame, ListedTeam, ListedVolunteer
 from beggar_coordinator import reports
-from beggar_coordinator.ranking import Ranking
-from beggar_coordinator.store import volunteers
+from beggar_coordinator.store import tallies, volunteers
 from support.project import Project
 
 
@@ -11,14 +12,30 @@ def test_volunteers_and_teams_by_credit():
     project, ids = Project(), {}
     for name, team, credit in (("a", "x", 5), ("b", "y", 7), ("c", "x", 4), ("d", "", 9), ("e", "z", 0)):
         ids[name] = project.join(name=name, team=team).volunteer
-        volunteers.add_credit(project.store, ids[name], 1, credit, 1)
-    ranking = Ranking(project.store)
-    assert [each.name for each in ranking.volunteers] == ["d", "b", "a", "c"]
-    assert [(each.team, each.members, each.credit) for each in ranking.teams] == [
+        volunteers.add_credit(project.store, ids[name], 1, credit, 1, project.now)
+    leaders = reports.leaders(project.store)
+    assert [each.name for each in leaders.volunteers] == ["d", "b", "a", "c"]
+    assert [(each.team, each.members, each.credit) for each in leaders.teams] == [
         ("x", 2, "9"),
         ("y", 1, "7"),
     ]
-    assert [ranking.rank(ids["a"], credit) for credit in (5, 8, 99, 1)] == [3, 2, 1, 4]
+    assert [reports.standing(project.store, ids[name], None).rank for name in "abcde"] == [3, 2, 4, 1, 5]
+    tallies.set_team(project.store, ids["b"], "x", project.now)
+    assert [(each.name, each.members, each.credit) for each in tallies.teams(project.store, 9)] == [
+        ("x", 3, "16")
+    ]
+
+
+def test_recent_credit_is_deals_a_day_and_halves_in_an_idle_week():
+    project, day = Project(), 86_400
+    steady, early = project.join(team="t").volunteer, project.join().volunteer
+    volunteers.add_credit(project.store, early, 1, 10**7, 1, project.now)
+    for hour in range(24 * 70):
+        volunteers.add_credit(project.store, steady, 1, 1000, 1, project.now + hour * 3600)
+    assert [each.id for each in tallies.volunteers(project.store, 9)] == [early, steady]
+    first, team = tallies.volunteers(project.store, 9, sort="recent")[0], tallies.teams(project.store, 1)[0]
+    rates = [tallies.rate(row.recent, project.now + days * day) for row in (first, team) for days in (70, 77)]
+    assert (first.id, rates) == (steady, pytest.approx([24_000, 12_000] * 2, rel=0.01))
 
 
 def test_a_machine_with_old_settings_undoes_no_rename():

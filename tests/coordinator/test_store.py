@@ -2,13 +2,16 @@ import sqlite3
 from dataclasses import replace
 
 import pytest
+from sqlite_utils import Database
 
 from beggar.errors import BeggarError
 from beggar.game.cards import read_deal
 from beggar.game.records import RECORDS
 from beggar.game.reference import play
 from beggar_coordinator.home import open_home
-from beggar_coordinator.store import campaigns, games, volunteers
+from beggar_coordinator.store import campaigns, games, progress, tallies, volunteers
+from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.schema import migrations
 from support.known import CASELLA
 from support.project import Project
 
@@ -51,7 +54,7 @@ def test_credit_adds_up_past_64_bits():
     machine = project.join()
     for players in (3, 4, 5):
         campaign = campaigns.add(project.store, campaigns.Setup("knockout", players), 1, 0)
-        volunteers.add_credit(project.store, machine.volunteer, campaign.id, 2**62 + 1, 1)
+        volunteers.add_credit(project.store, machine.volunteer, campaign.id, 2**62 + 1, 1, project.now)
     assert project.credit(machine) == volunteers.all_credit(project.store)[0] == 3 * 2**62 + 3
 
 
@@ -83,3 +86,26 @@ def test_homes_that_must_not_be_opened(tmp_path):
     (tmp_path / "coordinator.key").unlink()
     with pytest.raises(BeggarError, match="restore it"):
         open_home(tmp_path)
+
+
+def test_a_database_of_the_first_schema_opens_whole(tmp_path):
+    first, loop = Database(tmp_path / "old.db"), play(read_deal(CASELLA))
+    migrations.apply(first, stop_before="m002_index_faults")
+    campaign = {"rules": "classic", "players": 2, "deck": campaigns.Setup().deck.cards, "base_seed": "7"}
+    first["campaigns"].insert(
+        campaign | {"deal_function": "beggar-deal-1", "seeds": 99, "weight": 1, "created": 0}
+    )
+    first["volunteers"].insert({"id": "v", "key": b"", "name": "Ann", "team": "Aces", "created": 0})
+    first["credits"].insert({"volunteer": "v", "campaign": 1, "deals": 2**60 + 1, "units": 3})
+    for table, game in (("families", ANDERSON), ("loops", loop)):
+        row = {name: value for name, value in vars(game).items() if name != "rules"}
+        first[table].insert(row | {"deal": "/".join(game.deal), "campaign": 1, "volunteer": "v", "found": 5})
+    first.close()
+    store = Store(tmp_path / "old.db")
+    assert volunteers.all_credit(store) == (2**60 + 1, 3)
+    assert [row.credit for row in tallies.volunteers(store, 9) + tallies.teams(store, 9)] == [
+        str(2**60 + 1)
+    ] * 2
+    listed = [games.search(store, {"team": "Aces"}, loops, False, 9, 0)[0].game for loops in (False, True)]
+    assert listed == [ANDERSON, loop]
+    assert [cards for _, cards, _ in progress.milestones(store, 1)] == [7225]

@@ -13,7 +13,6 @@ import pytest
 
 from beggar.protocol.keys import Key
 from beggar_client.address import Address
-from beggar_client.connection import proxy_for
 from support.ledger import assert_books_balance
 from support.processes import eventually, run
 from support.relay import Relay
@@ -99,7 +98,7 @@ def test_the_systems_proxy_is_used_and_can_be_overridden(processes, coordinator,
     assert processes.client(url, "ann", "--units", 1).wait() == 0
     assert processes.client(url, "ann", "--units", 1, "--proxy", chosen.url).wait() == 0
     assert system.requests == chosen.requests == ["project.invalid:80"]
-    assert proxy_for(Address(url), "none") is proxy_for(Address(coordinator.url), "system") is None
+    assert Address(url).proxy("none") is Address(coordinator.url).proxy("system") is None
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         dead = f"http://127.0.0.1:{unused.getsockname()[1]}"

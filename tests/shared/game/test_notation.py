@@ -57,4 +57,4 @@ def test_decks():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_files_however_they_are_saved(encoding):
     data = "# d\xe9j\xe0 vu\r\n\r\nJ-/--  # first\r\n-Q/--".encode(encoding)
-    assert list(deal_lines(data)) == [(3, "J-/--"), (4, "-Q/--")]
+    assert list(deal_lines(data)) == [(3, "J-/--", None), (4, "-Q/--", None)]

@@ -1,0 +1,149 @@
+import csv
+import gzip
+import json
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+
+from beggar.game.records import RECORDS
+from beggar.protocol import manifest
+from beggar.protocol.keys import Key
+from beggar_client.cli import main
+from beggar_coordinator.export import folder, snapshot
+from beggar_coordinator.home import open_home
+from beggar_coordinator.store import volunteers
+from support.peers import hello
+from support.processes import COORDINATOR, eventually, run
+from support.site import NAMES, TEAMS, static_host
+
+
+def beggar(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)))
+
+
+def files_of(site):
+    return {
+        path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
+    }
+
+
+def test_an_export_verifies_from_a_folder_or_a_url_against_its_key(home, export):
+    site, key = export(home), Key.load(home / "coordinator.key")
+    assert beggar("verify", site, "--fingerprint", key.fingerprint).stdout.startswith("Good")
+    with static_host(site) as url:
+        assert beggar("verify", f"{url}#{key.fingerprint}").exit_code == 0
+        other = beggar("verify", url, "--fingerprint", "0" * 32)
+    assert (other.exit_code, key.fingerprint in other.stderr) == (1, True)
+    assert not [name for name, data in files_of(site).items() if b"PRIVATE" in data or b"127.0.0.1" in data]
+
+
+def test_one_changed_byte_in_any_file_is_named(home, export):
+    site = export(home)
+    for name, data in files_of(site).items():
+        middle = len(data) // 2
+        (site / name).write_bytes(data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :])
+        done = beggar("verify", site)
+        assert (done.exit_code, name in done.stderr) == (1, True), name
+        (site / name).write_bytes(data)
+    (site / "extra.js").touch()
+    (site / "teams.json").unlink()
+    assert all(name in beggar("verify", site).stderr for name in ("extra.js", "teams.json"))
+
+
+@pytest.mark.parametrize("name", ["games.json", "games.csv", "volunteers.json", "project.json"])
+def test_a_false_length_is_named_even_when_the_operator_signs_it(home, export, name):
+    site = export(home)
+    best = json.loads((site / "project.json").read_text())["campaigns"][0]["milestones"][-1]
+    files = {name: data for name, data in files_of(site).items() if not name.startswith("manifest")}
+    for before in (":", ","):
+        files[name] = files[name].replace(f"{before}{best['cards']},".encode(), f"{before}9999,".encode())
+    folder.replace(site, files | manifest.sign(files, Key.load(home / "coordinator.key"), 0))
+    done = beggar("verify", site)
+    assert done.exit_code == 1
+    assert (
+        f"{name}, the game {best['deal']}: it says cards is 9999, but replay gives {best['cards']}"
+        in done.stderr
+    )
+
+
+def test_csv_holds_no_formula_and_our_own_parser_reads_it_back(home, export):
+    site = export(home)
+    listed = json.loads((site / "games.json").read_text())
+    for name in ("games.csv", "volunteers.csv"):
+        rows = list(csv.DictReader((site / name).read_text(encoding="utf-8-sig").splitlines()))
+        cells = [cell for row in rows for cell in row.values()]
+        assert not [
+            cell for cell in cells if cell.startswith(tuple("=+-@")) or (cell.isdigit() and len(cell) > 15)
+        ]
+        assert {row["name"].removeprefix("'") for row in rows} == set(NAMES)
+    played = map(json.loads, beggar("play", "--file", site / "games.csv", "--json").stdout.splitlines())
+    assert all(game.items() <= row.items() for game, row in zip(played, listed, strict=True))
+
+
+def test_the_boinc_statistics(home, export):
+    key, store = Key(), open_home(home)[1]
+    volunteers.register(store, hello(key, name="Gone", team="Lost"), 2e9)
+    volunteers.add_credit(store, key.fingerprint, 1, 5, 1, 2e9)
+    volunteers.register(store, hello(key, forget=True), 2e9)
+    stats = export(home) / "stats"
+    text = {
+        name: gzip.decompress((stats / f"{name}.gz").read_bytes())
+        for name in ("user", "team", "user_deleted")
+    }
+    users, teams, deleted = map(ElementTree.fromstring, text.values())
+    assert [user.findtext("name") for user in users] == [name.replace("\ufffe", "") for name in NAMES]
+    assert [tag.tag for tag in users[0]] == [
+        "id",
+        "name",
+        "create_time",
+        "total_credit",
+        "expavg_credit",
+        "expavg_time",
+        "cpid",
+        "teamid",
+    ]
+    assert {team.findtext("id"): team.findtext("name") for team in teams}[
+        users[0].findtext("teamid")
+    ] == TEAMS[0]
+    assert (deleted.tag, deleted[0].findtext("cpid"), text["user"].count(b"\n<user>\n")) == (
+        "users_deleted",
+        key.fingerprint,
+        5,
+    )
+    tables = ElementTree.parse(stats / "tables.xml")
+    assert (tables.findtext("nusers_total"), tables.findtext("nteams_total")) == ("5", "2")
+
+
+def test_it_replaces_an_export_and_refuses_any_other_folder(home, export):
+    site = export(home)
+    first = (site / "manifest.json").read_bytes()
+    assert (export(home) / "manifest.json").read_bytes() != first
+    assert not list(site.parent.glob(".*"))
+    (site / "stats" / "notes.txt").write_text("mine")
+    for target in (site, home):
+        before = files_of(site)
+        done = run("export", target, "--home", home, program=COORDINATOR)
+        assert (done.returncode, "no part of an export" in done.stderr, files_of(site)) == (2, True, before)
+
+
+def test_a_capped_export_says_so(home, monkeypatch):
+    monkeypatch.setattr(snapshot, "MAX_ROWS", 3)
+    key, store = open_home(home)
+    files = snapshot.snapshot(store, key, None, 0)
+    assert json.loads(files["project.json"])["export"]["capped"] == ["games", "volunteers"]
+    assert len({(game["rules"], game["deck"]) for game in json.loads(files["games.json"])}) == 3
+
+
+def test_people_can_join_and_submit_from_a_scheduled_export(processes, tmp_path):
+    site = tmp_path / "site"
+    coordinator = processes.coordinator("--export", site, "--export-minutes", 0.01)
+    eventually((site / "manifest.json").exists)
+    with static_host(site) as url:
+        assert processes.client(url, "reader", "--units", 1).wait() == 0
+        assert "under Zed (unverified)" in run("submit", url, RECORDS[0].deal, "--name", "Zed").stdout
+        assert processes.client(f"{url}#{'0' * 32}", "doubter").wait() == 1
+    eventually(lambda: all(name in (site / "games.json").read_text() for name in ("reader", "Zed")))
+    assert coordinator.stop() == 0
+    assert beggar("verify", shutil.copytree(site, tmp_path / "copy")).exit_code == 0
