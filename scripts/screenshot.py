@@ -1,9 +1,12 @@
-"""Run the real app against a real coordinator for a while, and save its screen as docs/dashboard.svg."""
+"""Run the real app against a real coordinator for a while, and save pictures of both in docs/."""
 
 import asyncio
 import re
+import shutil
 import tempfile
 from pathlib import Path
+
+from playwright.async_api import async_playwright
 
 from beggar_client.home import Home
 from beggar_client.preferences import Settings
@@ -12,20 +15,32 @@ from beggar_client.tui.app import BeggarApp
 from beggar_client.tui.events import EventLog
 from beggar_client.volunteer import Volunteer
 
-SECONDS = 75
+SECONDS = 60
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+async def picture_page(url: str) -> None:
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = await browser.new_page(viewport={"width": 1100, "height": 560})
+        await page.goto(url)
+        await page.wait_for_selector("table")
+        await page.screenshot(path=DOCS / "scoreboard.png")
 
 
 async def screenshot(folder: Path) -> str:
     events, coordinator = EventLog.install(), LocalCoordinator(folder / "coordinator", 0)
     volunteer = Volunteer(Home(folder), Settings([folder / "settings.toml"]))
     volunteer.home.memory.was_welcomed = True
-    work = asyncio.create_task(volunteer.run(coordinator.watch(volunteer.fail), is_local=True))
+    address = coordinator.watch(volunteer.fail)
+    work = asyncio.create_task(volunteer.run(address, is_local=True))
     app = BeggarApp(volunteer, events)
     async with app.run_test(size=(116, 34)):
         await asyncio.sleep(SECONDS)
         picture = app.export_screenshot()
     volunteer.stop()
     await work
+    await picture_page(address.result().url)
     coordinator.stop()
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.S)  # it would load a font from another site
 
@@ -33,4 +48,4 @@ async def screenshot(folder: Path) -> str:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         svg = asyncio.run(screenshot(Path(scratch)))
-    (Path(__file__).parents[1] / "docs" / "dashboard.svg").write_text(svg, encoding="utf-8")
+    (DOCS / "dashboard.svg").write_text(svg, encoding="utf-8")
