@@ -29,7 +29,7 @@ def test_two_clients_search_disjoint_ranges_and_are_credited_for_them(processes,
     ]
     assert [client.wait() for client in clients] == [0, 0]
     units = coordinator.sql(
-        "SELECT start, count, credit, name FROM units JOIN volunteers v ON v.id = volunteer ORDER BY 1"
+        "SELECT start, count, u.credit, name FROM units u JOIN volunteers v ON v.id = volunteer ORDER BY 1"
     )
     assert all(start + count == after[0] for (start, count, *_), after in pairwise(units))
     assert all(count == credit for _, count, credit, _ in units)

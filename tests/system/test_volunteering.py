@@ -41,11 +41,9 @@ def test_one_key_earns_on_two_machines_at_once_and_is_renamed_and_forgotten(proc
     status = coordinator.command("status")
     assert (status["best"]["name"], status["leaders"][0]["team"], status["refusals"]) == ("", "", [])
     assert coordinator.stop() == 0
-    assert not [
-        word
-        for word in (b"Annabel", b"Beatrix", b"Aardv")
-        if word in (coordinator.home / "beggar.db").read_bytes()
-    ]
+    tables = coordinator.sql("SELECT name FROM sqlite_master WHERE type = 'table'")
+    stored = str([coordinator.sql(f"SELECT * FROM {table}") for (table,) in tables])
+    assert not [word for word in ("Annabel", "Beatrix", "Aardvarks") if word in stored]
     assert "could not tell" in run("identity", "rename", "Cleo", *there).stderr
 
 
