@@ -5,7 +5,7 @@ import click
 from beggar import __version__
 from beggar.commands import Commands
 from beggar_client import identity_commands, volunteer_commands
-from beggar_client.study import game_commands, project_commands, search_commands
+from beggar_client.study import game_commands, project_commands, search_commands, stats_command
 
 
 @click.group(cls=Commands, invoke_without_command=True)
@@ -29,6 +29,7 @@ main.add_command(game_commands.play)
 main.add_command(game_commands.deal)
 main.add_command(game_commands.family)
 main.add_command(search_commands.search)
+main.add_command(stats_command.stats)
 main.add_command(search_commands.bench)
 main.add_command(project_commands.submit)
 main.add_command(project_commands.verify)

@@ -19,6 +19,20 @@ def default_home() -> Path:
     return user_data_path("beggar", appauthor=False)
 
 
+def _picture_file(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".png", ".svg"):
+        raise click.BadParameter("the name must end in .png or .svg")
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}")
+    return path
+
+
+plot_option = click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_picture_file,
+    help="Draw it in a PNG or SVG file.",
+)
 cores_option = click.option(
     "--cores",
     type=click.IntRange(1, 1024),

@@ -1,6 +1,7 @@
 """Walking the families of a unit's best finds, within a small share of its time."""
 
 import time
+from collections.abc import Callable
 
 from beggar.engine import family, general
 from beggar.game.cards import write_deal
@@ -12,7 +13,9 @@ _LOOPS_WALKED = 4
 _WALK_LIMIT = 2_000_000
 
 
-def best_relatives(unit: Unit, finds: Finds, seconds: float) -> tuple[Relative, ...]:
+def best_relatives(
+    unit: Unit, finds: Finds, seconds: float, is_wanted: Callable[[], bool] = lambda: True
+) -> tuple[Relative, ...]:
     """Walk a few loops and then the longest games first, until the time is up."""
     if unit.rules != CLASSIC:
         return ()
@@ -21,7 +24,7 @@ def best_relatives(unit: Unit, finds: Finds, seconds: float) -> tuple[Relative, 
     games = sorted((find for find in finds if not find[2]), key=lambda find: -find[1])
     relatives: dict[str, tuple[bool, int, Relative]] = {}
     for offset, cards, is_loop in loops + games:
-        if time.perf_counter() >= deadline:
+        if time.perf_counter() >= deadline or not is_wanted():
             break
         best = family.walk(general.game_of(setup, unit.first_seed + offset), _WALK_LIMIT).best
         if best and best.cards > cards:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _FAMILY_SHARE = 0.04  # of the time spent searching
-_FAMILY_SECONDS_AT_EXIT = 0.05
+_FAMILY_SECONDS, _FAMILY_SECONDS_AT_EXIT = 1.0, 0.05  # at most
 
 
 class Runner:
@@ -122,8 +122,8 @@ class Runner:
 
         def on_done(seconds: float) -> None:
             if not is_full.is_set():
-                seconds = min(seconds * _FAMILY_SHARE, 1.0 if work in self._jobs else _FAMILY_SECONDS_AT_EXIT)
-                relatives = best_relatives(unit, work.progress.finds, seconds)
+                seconds = min(seconds * _FAMILY_SHARE, _FAMILY_SECONDS)
+                relatives = best_relatives(unit, work.progress.finds, seconds, lambda: work in self._jobs)
                 self.drop(work)
                 self._on_result(work, work.as_result(relatives))
 

@@ -1,3 +1,18 @@
-"""The library under Beggar's client and coordinator. Its submodules are internal."""
+"""Beggar-My-Neighbour for notebooks. Only the names here are public; the submodules are internal."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from beggar.api import Family, Finds, Played, Simulation, family, play, search, simulate
 
 __version__ = "0.1.0"
+__all__ = ["Family", "Finds", "Played", "Simulation", "family", "play", "search", "simulate"]
+
+
+def __getattr__(name: str) -> object:
+    """The API loads numba, which the commands must not wait for."""
+    if name not in __all__:
+        raise AttributeError(f"module 'beggar' has no attribute {name!r}")
+    import importlib
+
+    return getattr(importlib.import_module("beggar.api"), name)

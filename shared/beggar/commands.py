@@ -15,7 +15,7 @@ import click
 from beggar.errors import BeggarError
 from beggar.game.cards import STANDARD
 from beggar.game.notation import parse_deck
-from beggar.game.rules import CLASSIC, RULE_SETS, Setup
+from beggar.game.rules import ALL_RULES, CLASSIC, RULE_SETS, Setup
 
 Command = Callable[..., None]
 _INTERRUPTED = 130
@@ -82,12 +82,11 @@ class Finite(click.FloatRange):
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON on standard output.")
-rules_option = click.option(
-    "--rules",
-    type=click.Choice(RULE_SETS, case_sensitive=False),
-    default=CLASSIC,
-    show_default=True,
-    help="The rule set.",
+rules_option, any_rules_option = (
+    click.option(
+        "--rules", type=click.Choice(names, False), default=CLASSIC, show_default=True, help="The rule set."
+    )
+    for names in (RULE_SETS, ALL_RULES)
 )
 players_option = click.option("--players", type=int, help="2 for classic; 2 to 8 for knockout.")
 deck_option = click.option(
@@ -98,7 +97,7 @@ deck_option = click.option(
 )
 
 
-def setup_options(command: Command) -> Command:
+def setup_options(command: Command, rules_option: Callable[[Command], Command] = rules_option) -> Command:
     """Give a command --rules, --players and --deck, as one `setup`."""
 
     @wraps(command)
@@ -106,6 +105,11 @@ def setup_options(command: Command) -> Command:
         command(setup=Setup(rules, 2 if players is None else players, deck or STANDARD), **others)
 
     return rules_option(players_option(deck_option(with_setup)))
+
+
+def any_setup_options(command: Command) -> Command:
+    """The same, with the shuffled rules too."""
+    return setup_options(command, any_rules_option)
 
 
 def usable_cores() -> int:

@@ -1,10 +1,14 @@
 """Games in words."""
 
-from beggar.game.cards import write_deal
+from collections.abc import Iterator
+
+from beggar.game.cards import NAMED_DECKS, STANDARD, Deck, write_deal
 from beggar.game.outcome import Game
-from beggar.game.records import RECORDS
-from beggar.game.rules import CLASSIC
-from beggar.text import counted
+from beggar.game.records import RECORDS, WORLD_RECORD, publisher_of
+from beggar.game.rules import CLASSIC, Setup
+from beggar.game.tail import standard_share
+from beggar.game.trace import Trick
+from beggar.text import counted, short_number
 
 
 def _length(cards: int, tricks: int) -> str:
@@ -29,3 +33,30 @@ def game_text(game: Game) -> str:
 def find_line(game: Game, origin: str) -> str:
     length = "  a loop" if game.is_loop else f"{game.cards:>6,} cards"
     return f"{length:>12}  {write_deal(game.deal)}  {origin}"
+
+
+def context_lines(game: Game) -> Iterator[str]:
+    """How the game ranks, where there is anything to rank it against."""
+    deck = Deck.of("".join(game.deal))
+    if game.shuffle_seed is not None:
+        yield f"The piles were shuffled with --seed {game.shuffle_seed}."
+    if deck not in NAMED_DECKS.values():
+        yield f"Note: these {deck.size} cards are no known deck."
+    elif game.rules == CLASSIC and deck == STANDARD and not Setup().is_even(game.deal):
+        yield "Note: the hands are not even, so this cannot be a record."
+    elif game.rules == CLASSIC and deck == STANDARD:
+        if not game.is_loop:
+            share = standard_share(game.cards)
+            rarity = f"{share:.0%} of" if share > 0.1 else f"1 in {short_number(1 / share)}"
+            gap = game.cards - WORLD_RECORD.cards
+            against = "equals" if not gap else f"is {abs(gap):,} {'MORE than' if gap > 0 else 'short of'}"
+            yield f"About {rarity} random deals last this long."
+            yield f"It {against} the world record of {WORLD_RECORD.cards:,}."
+        if publisher := publisher_of(game):
+            yield f"Its family was published by {publisher}."
+
+
+def trace_lines(tricks: list[Trick]) -> Iterator[str]:
+    for number, trick in enumerate(tricks, start=1):
+        ending = f"seat {trick.taker} takes" if trick.taker else "nobody takes"
+        yield f"{number:>5}  {write_deal(trick.hands)}  seat {trick.leader} leads, {ending} {trick.pile}"

@@ -1,85 +1,74 @@
 """`beggar play`, `deal` and `family`."""
 
 import json
-from typing import BinaryIO
+import secrets
+from pathlib import Path
 
 import click
 
 from beggar.commands import (
     WholeNumber,
-    deck_option,
+    any_rules_option,
+    any_setup_options,
     json_option,
     log_to_stderr,
-    players_option,
     rules_option,
-    setup_options,
 )
 from beggar.engine.seeds import deal_of
-from beggar.game import reference
-from beggar.game.cards import Deal, Deck
+from beggar.game import reference, trace
+from beggar.game.cards import Deal, write_deal
 from beggar.game.rules import Setup
-from beggar_client.study.deal_input import (
-    TAKES_DEALS,
-    deal_argument,
-    deal_command,
-    file_option,
-    for_each_deal,
-)
-from beggar_client.study.describe import game_text
+from beggar_client.options import plot_option
+from beggar_client.study.deal_input import TAKES_DEALS, Deals, deal_command, deal_options
+from beggar_client.study.describe import context_lines, game_text, trace_lines
 
 
 @deal_command
-@deal_argument
-@file_option
-@rules_option
-@players_option
-@deck_option
+@deal_options
+@any_rules_option
+@click.option("--seed", type=WholeNumber(), help="For the shuffled rules' shuffles.  [default: a random one]")
+@click.option("--trace", "with_trace", is_flag=True, help="Show the game trick by trick.")
+@plot_option
 @json_option
 def play(
-    words: tuple[str, ...],
-    file: BinaryIO | None,
-    rules: str,
-    players: int | None,
-    deck: Deck | None,
-    as_json: bool,
+    deals: Deals, rules: str, seed: int | None, with_trace: bool, plot: Path | None, as_json: bool
 ) -> None:
-    """Play a deal, or each deal in a file.
+    """Play a deal, or each deal in a file or on standard input.
 
     A deal is HAND/HAND, top card on the left. J, Q, K and A are court cards, and - is any other.
     """
+    shuffle_seed = secrets.randbelow(10**9) if seed is None else seed
 
     def show(deal: Deal, stated_rules: str | None) -> str:
-        game = reference.play(deal, stated_rules or rules)
-        return json.dumps(game.as_json()) if as_json else game_text(game)
+        game = reference.play(deal, stated_rules or rules, shuffle_seed=shuffle_seed)
+        if plot:
+            from beggar_client.study.plots import plot_game
 
-    for_each_deal(words, file, players, deck, show)
+            plot_game(game, plot)
+        tricks = trace.tricks(game) if with_trace else []
+        if as_json:
+            steps = [trick._asdict() | {"hands": write_deal(trick.hands)} for trick in tricks]
+            return json.dumps(game.as_json() | ({"trace": steps} if with_trace else {}))
+        return "\n".join([*trace_lines(tricks), game_text(game), *context_lines(game)])
+
+    deals.for_each(show, only_one="--plot" if plot else "")
 
 
 @click.command(context_settings=TAKES_DEALS)
 @click.argument("seed", type=WholeNumber())
-@setup_options
+@any_setup_options
 @json_option
 def deal(seed: int, setup: Setup, as_json: bool) -> None:
     """Show the deal that a seed names, and how it ends."""
-    game = reference.play(deal_of(setup, seed), setup.rules, seed)
+    game = reference.play(deal_of(setup, seed), setup.rules, seed, shuffle_seed=seed)
     click.echo(json.dumps(game.as_json()) if as_json else game_text(game))
 
 
 @deal_command
-@deal_argument
-@file_option
+@deal_options
 @rules_option
-@players_option
-@deck_option
 @json_option
-def family(
-    words: tuple[str, ...],
-    file: BinaryIO | None,
-    rules: str,
-    players: int | None,
-    deck: Deck | None,
-    as_json: bool,
-) -> None:
+def family(deals: Deals, rules: str, as_json: bool) -> None:
     """Find the longest even deal that runs into the same game."""
     log_to_stderr()
 
@@ -98,4 +87,4 @@ def family(
         )
         return f"{text} The longest:\n{game_text(walked.best)}" if walked.best else text
 
-    for_each_deal(words, file, players, deck, show)
+    deals.for_each(show)

@@ -3,18 +3,18 @@
 import json
 import time
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from beggar.commands import deck_option, json_option, log_to_stderr, players_option
+from beggar.commands import json_option, log_to_stderr
 from beggar.errors import BeggarError, InputError
-from beggar.game.cards import Deal, Deck, write_deal
+from beggar.game.cards import Deal, write_deal
 from beggar.game.rules import RULE_SETS
 from beggar.text import MAX_NAME, counted, harmless, public_name
 from beggar_client.address import Address
 from beggar_client.options import default_home, open_settings
-from beggar_client.study.deal_input import deal_argument, deal_command, file_option, for_each_deal
+from beggar_client.study.deal_input import Deals, deal_command, deal_options
 
 _TRIES = 100  # for one deal, while the coordinator asks for patience
 
@@ -35,25 +35,13 @@ def _listing_text(game: dict[str, Any]) -> str:
 
 @deal_command
 @click.argument("url")
-@deal_argument
-@file_option
+@deal_options
 @click.option("--name", help="A public name to show beside it, marked as unverified.")
 @click.option(
     "--rules", type=click.Choice(RULE_SETS, case_sensitive=False), help="[default: classic for two hands]"
 )
-@players_option
-@deck_option
 @json_option
-def submit(
-    url: str,
-    words: tuple[str, ...],
-    file: BinaryIO | None,
-    name: str | None,
-    rules: str | None,
-    players: int | None,
-    deck: Deck | None,
-    as_json: bool,
-) -> None:
+def submit(url: str, deals: Deals, name: str | None, rules: str | None, as_json: bool) -> None:
     """Send deals that you found elsewhere to a project."""
     from beggar_client.web import HttpError, coordinator_behind, fetch
 
@@ -76,7 +64,7 @@ def submit(
                 raise BeggarError(f"{address.url} does not answer as a Beggar coordinator") from None
         raise BeggarError(f"{address.url} stayed too busy")
 
-    for_each_deal(words, file, players, deck, send)
+    deals.for_each(send)
 
 
 @click.command()

@@ -23,7 +23,9 @@ _ANNOUNCE_EVERY = 30.0  # one notice covers all the kernels of a first start
 def _cache_folder() -> Path:
     """numba misses edits to the other files that a kernel draws on, so their text names the folder."""
     library = Path(__file__).parent.parent
-    sources = sorted([*library.glob("engine/*.py"), library / "game" / "rules.py"])
+    sources = sorted(
+        [*library.glob("engine/*.py"), *(library / "game" / name for name in ("rules.py", "chance.py"))]
+    )
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     return Path(os.environ.get("BEGGAR_CACHE") or user_cache_path("beggar", appauthor=False)) / digest[:16]
 

@@ -153,6 +153,19 @@ def play_seeds(setup: Setup, start: int, offsets: ArrayLike) -> Outcomes:
     return outcomes
 
 
+@kernel
+def _play_rows(rows: Cards, knockout: bool, table: Table, other: Table, out: Outcomes) -> None:
+    for index in range(out.size):
+        _play_row(rows[index], knockout, table, other, out, index)
+
+
+def play_rows(setup: Setup, rows: Cards) -> Outcomes:
+    """The OUTCOME of each row of cards, cut into even hands."""
+    outcomes = np.zeros(len(rows), OUTCOME)
+    _play_rows(rows, setup.rules == KNOCKOUT, new_table(setup.players), new_table(setup.players), outcomes)
+    return outcomes
+
+
 def play_even_deal(deal: Deal, rules: str, seed: int | None = None) -> Game:
     """The game that the reference player gives, many times sooner."""
     row, table, outcomes = as_debts("".join(deal)), new_table(len(deal)), np.zeros(1, OUTCOME)

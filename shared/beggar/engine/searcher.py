@@ -9,7 +9,8 @@ import numpy as np
 from beggar.engine import general, knockout, lanes, vector
 from beggar.engine.dealing import Numbers
 from beggar.engine.seeds import BLOCK, check_range
-from beggar.game.rules import Setup
+from beggar.errors import InputError
+from beggar.game.rules import RULE_SETS, Setup
 
 Sieve = Callable[[int, int, int], Numbers]
 """From start, count and threshold to rising offsets, among which are all the finds."""
@@ -57,6 +58,8 @@ def knockout_searcher(setup: Setup) -> Searcher:
 
 
 def general_searcher(setup: Setup) -> Searcher:
+    if setup.rules not in RULE_SETS:
+        raise InputError(f"{setup.rules} games cannot be searched for, as the deal does not fix them")
     return Searcher("general engine", setup, lambda _start, count, _threshold: np.arange(count), 2**16)
 
 

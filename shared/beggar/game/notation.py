@@ -1,28 +1,62 @@
-"""Deals and decks as people type and save them."""
+"""Deals and decks as people type them. Where a text can be read in several ways, a known deck decides."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import product
 
 from beggar.errors import InputError
-from beggar.game.cards import NAMED_DECKS, PLAIN, Deal, Deck, cut
-from beggar.text import decode_text
+from beggar.game.cards import NAMED_DECKS, PLAIN, Deal, Deck, cut, write_deal
 
 MAX_DEAL_CARDS = 1000
-_MAX_TEXT = 8 * MAX_DEAL_CARDS
+MAX_TEXT = 8 * MAX_DEAL_CARDS
 
 _PLAIN_SPELLINGS = str.maketrans(dict.fromkeys("._0C\u2212", PLAIN) | {"\u2013": "--", "\u2026": "---"})
 _EM_DASH = "\u2014"  # what word processors make of both -- and ---
-_MAX_EM_DASHES = 14
-_NOISE = re.compile("[\"'`\u2018\u2019\u201c\u201d\ufeff\u200b]")
+_NOISE = re.compile("[\"'`\u2018\u2019\u201c\u201d\ufeff\u200b\ufe0f]")
+_SUIT = "[SHDC\u2660-\u2667]"
+_REAL_CARD = re.compile(f"{_SUIT}?(10|[2-9TJQKA]){_SUIT}?")
+LABEL = re.compile(
+    r"(?:^|(?<=[\s,;/|]))(?:(?:player|hand|seat|p)\s*([1-8a-h])\s*[:=)]|([1-8])\s*[:)]|(?:player\s*)?([1-8])\.\s)",
+    re.I,
+)
 
 
-def _read_cards(text: str, what: str) -> str:
-    cards = "".join(text.split()).upper().translate(_PLAIN_SPELLINGS)
-    if stray := re.search("[^-JQKA]", cards):
-        raise InputError(f"{stray[0]!r} in the {what} is no card: use J, Q, K, A, and - for any other card")
-    return cards
+def _translated(text: str, courts: dict[str, str]) -> str | None:
+    cards = re.sub(r"[\s,;]", "", text).translate(_PLAIN_SPELLINGS)
+    return cards.translate(str.maketrans(courts)) if set(cards) <= {PLAIN, *courts} else None
+
+
+def _real_cards(text: str) -> str | None:
+    words = re.findall(r"[^\s,;]+", text)
+    if any(_REAL_CARD.sub("", word) for word in words):
+        return None
+    return "".join(rank if rank in "JQKA" else PLAIN for word in words for rank in _REAL_CARD.findall(word))
+
+
+# Each gives a text's cards, or None; and has a mark without which it is tried only when it is asked for.
+NOTATIONS: dict[str, tuple[Callable[[str], str | None], str]] = {
+    "symbols": (lambda text: _translated(text, dict(zip("JQKA", "JQKA", strict=True))), ""),
+    "debts": (lambda text: _translated(text, dict(zip("1234", "JQKA", strict=True))), "[1-4]"),
+    "italian": (lambda text: _translated(text, dict(zip("A23", "JQK", strict=True))), "(?s)A.*[23]|[23].*A"),
+    "cards": (_real_cards, "[1-9TSHD\u2660-\u2667]"),
+}
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user has said about a deal, besides writing it."""
+
+    players: int | None = None
+    deck: Deck | None = None
+    notation: str | None = None
+    round_robin: bool = False
+
+    def is_known(self, cards: str) -> bool:
+        return Deck.of(cards) in ([self.deck] if self.deck else NAMED_DECKS.values())
+
+
+NO_HINTS = Hints()
 
 
 def parse_deck(text: str) -> Deck:
@@ -30,80 +64,120 @@ def parse_deck(text: str) -> Deck:
     name = _NOISE.sub("", text).strip().lower()
     if name in NAMED_DECKS:
         return NAMED_DECKS[name]
-    try:
-        return Deck.of(_read_cards(name, "deck"))
-    except InputError:
+    if (cards := NOTATIONS["symbols"][0](name.upper())) is None:
         raise InputError(
             f"unknown deck {text[:60]!r}: use standard, camicia, or cards such as --------------JJQQKK"
-        ) from None
+        )
+    return Deck.of(cards)
 
 
-def _split_hands(text: str, players: int | None) -> Deal:
-    if re.search("[/|]", text):
-        return tuple(_read_cards(hand, "deal") for hand in re.split("[/|]", text))
-    words = [_read_cards(word, "deal") for word in text.split()]
-    if len(words) > 1 and max(map(len, words)) > 1:
-        return tuple(words)
-    row, players = "".join(words), players or 2
-    if len(row) % players and Deck.of(row) not in NAMED_DECKS.values():
+def label_seat(label: re.Match[str]) -> int:
+    name = (label[1] or label[2] or label[3]).lower()
+    return int(name) if name.isdigit() else ord(name) - ord("a") + 1
+
+
+def _marked_hands(text: str) -> list[str]:
+    """Split by labels, brackets, / or |. A text with none of those is one piece."""
+    labels = list(LABEL.finditer(text))
+    if len(labels) > 1 and not text[: labels[0].start()].strip("{ "):
+        if (seats := list(map(label_seat, labels))) != list(range(1, len(labels) + 1)):
+            raise InputError(f"the hands are labelled {seats}: number them from 1, in order")
+        ends = [label.start() for label in labels[1:]] + [len(text)]
+        pieces = [
+            text[label.end() : end].strip().rstrip("/|") for label, end in zip(labels, ends, strict=True)
+        ]
+    else:
+        pieces = re.split(r"\]\s*[,;/|]?\s*\[|[/|]", text)
+    return [re.sub(r"[\[\]{}]", " ", piece).upper() for piece in pieces]
+
+
+def _deal_out(row: str, hints: Hints) -> Deal:
+    players = hints.players or 2
+    if not 2 <= players <= len(row):
+        raise InputError(f"{len(row)} cards cannot be dealt to {players} players")
+    if hints.round_robin:
+        return tuple(row[seat::players] for seat in range(players))
+    if len(row) % players and not hints.is_known(row):
         raise InputError(f"{len(row)} cards do not make {players} equal hands: put a / between the hands")
     return cut(row, players)
 
 
-def _undo_em_dashes(text: str, players: int | None, deck: Deck | None) -> Deal:
-    """Take the one reading of the em dashes that gives a known deck in even hands."""
-    first, *rest = text.split(_EM_DASH)
-    _read_cards(re.sub(f"[/|{_EM_DASH}]", "", text), "deal")
-    decks = [deck] if deck else list(NAMED_DECKS.values())
-    readings = set()
-    for dashes in product(("--", "---"), repeat=len(rest)) if len(rest) <= _MAX_EM_DASHES else ():
-        try:
-            deal = _split_hands(first + "".join(map(str.__add__, dashes, rest)), players)
-        except InputError:
+def _read(pieces: list[str], read_cards: Callable[[str], str | None], hints: Hints) -> Deal | None:
+    hands = [read_cards(piece) for piece in pieces]
+    if None in hands:
+        return None
+    if len(hands) > 1:
+        return tuple(map(str, hands))
+    row, text = str(hands[0]), pieces[0].strip()
+    for parts in () if hints.round_robin else (text.splitlines(), text.split()):
+        deal = tuple(filter(None, map(read_cards, parts)))
+        if 1 < len(deal) < len(row):
+            are_stray = (
+                len(deal) != (hints.players or 2) and hints.is_known(row) and cut(row, len(deal)) != deal
+            )
+            return _deal_out(row, hints) if are_stray else deal
+    return _deal_out(row, hints)
+
+
+def _without_em_dashes(pieces: list[str]) -> Iterator[list[str]]:
+    """A hand whose dashes were not all alike could be restored in several ways, so it is not tried."""
+    if len(pieces) == 1 and len(words := pieces[0].split()) == 2:
+        pieces = words
+    for dashes in product(("--", "---"), repeat=min(len(pieces), 8)):
+        yield [piece.replace(_EM_DASH, dash) for piece, dash in zip(pieces, dashes, strict=False)] + pieces[
+            8:
+        ]
+
+
+def _readings(text: str, hints: Hints) -> dict[Deal, str]:
+    """Each with its notation."""
+    is_list = bool(re.search(r"\[\s*[\"']", text))  # quoted items are real cards, even if all are 2s and 3s
+    pieces, readings, problem = _marked_hands(_NOISE.sub("", text).strip()), dict[Deal, str](), None
+    for name, (read_cards, mark) in NOTATIONS.items():
+        if name != hints.notation if hints.notation else not re.search(mark, " ".join(pieces)):
             continue
-        if Deck.of(row := "".join(deal)) in decks and cut(row, len(deal)) == deal:
-            readings.add(deal)
-    if len(readings) != 1:
+        for spelling in _without_em_dashes(pieces) if _EM_DASH in text else [pieces]:
+            try:
+                deal = _read(spelling, read_cards, hints)
+            except InputError as error:
+                problem = problem or error
+                continue
+            row = "".join(deal or ())
+            if deal and (_EM_DASH not in text or (hints.is_known(row) and cut(row, len(deal)) == deal)):
+                readings.setdefault(deal, name)
+    if readings:
+        return (
+            {deal: name for deal, name in readings.items() if name == "cards"} if is_list else {}
+        ) or readings
+    cards = "".join(pieces).translate(_PLAIN_SPELLINGS)
+    if stray := re.search(f"[^-JQKAT1-9,;\\s{_EM_DASH}{_SUIT[1:]}", cards):
+        raise InputError(f"{stray[0]!r} in the deal is no card: use J, Q, K, A, and - for any other card")
+    if _EM_DASH in text:
         raise InputError(f"each {_EM_DASH} in the deal could be -- or ---: type the plain cards as dots")
-    return readings.pop()
+    raise problem or InputError(
+        f"the deal is not all in {hints.notation or 'one'} notation: write it like J--/-Q-"
+    )
 
 
-def parse_deal(text: str, players: int | None = None, deck: Deck | None = None) -> Deal:
-    """Read a deal. It must suit `players` and `deck` where those are given."""
+def parse_deal(text: str, hints: Hints = NO_HINTS) -> Deal:
     too_large = InputError(f"a deal has at most {MAX_DEAL_CARDS:,} cards")
-    if len(text) > _MAX_TEXT:
+    if len(text) > MAX_TEXT:
         raise too_large
-    text = _NOISE.sub("", text).strip()
-    if not text:
+    if not _NOISE.sub("", text).strip():
         raise InputError("the deal is empty: write it as HAND/HAND, such as J--/-Q-")
-    deal = _undo_em_dashes(text, players, deck) if _EM_DASH in text else _split_hands(text, players)
-    row = "".join(deal)
-    if len(row) > MAX_DEAL_CARDS:
+    readings = _readings(text, hints)
+    deal, *others = [deal for deal in readings if hints.is_known("".join(deal))] or readings
+    if len(row := "".join(deal)) > MAX_DEAL_CARDS:
         raise too_large
+    if others:
+        ways = " or ".join(f"{write_deal(each)} (--notation {readings[each]})" for each in (deal, *others))
+        raise InputError(f"the deal could be {ways}: choose one")
     if "" in deal:
         raise InputError(f"hand {deal.index('') + 1} of the deal has no cards")
-    if players not in (None, len(deal)):
-        raise InputError(f"the deal has {len(deal)} hands, but --players is {players}")
-    if deck and Deck.of(row) != deck:
-        raise InputError(f"the deal's cards are {Deck.of(row).name}, not the deck {deck.name}")
+    if hints.round_robin and re.search("[/|:]", text):
+        raise InputError("--round-robin takes one row of cards, and these are in hands already")
+    if hints.players not in (None, len(deal)):
+        raise InputError(f"the deal has {len(deal)} hands, but --players is {hints.players}")
+    if hints.deck and Deck.of(row) != hints.deck:
+        raise InputError(f"the deal's cards are {Deck.of(row).name}, not the deck {hints.deck.name}")
     return deal
-
-
-def deal_lines(data: bytes) -> Iterator[tuple[int, str, str | None]]:
-    """Each deal of a file, with its line number and any rules that the file states for it.
-
-    Blank lines and comments are passed over. A file whose header has a `deal` column is read as CSV.
-    """
-    lines = decode_text(data).splitlines()
-    for delimiter in ",;\t":
-        header = [name.strip('" ').lower() for name in "".join(lines[:1]).split(delimiter)]
-        if "deal" in header:
-            rows = csv.DictReader(lines[1:], header, delimiter=delimiter)
-            try:
-                yield from ((rows.line_num + 1, row["deal"], row.get("rules")) for row in rows if row["deal"])
-            except csv.Error as error:
-                raise InputError(f"line {rows.line_num + 1}: {error}") from None
-            return
-    for number, line in enumerate(lines, start=1):
-        if deal := line.partition("#")[0].strip().strip("\x1a"):
-            yield number, deal, None

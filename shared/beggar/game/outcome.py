@@ -17,6 +17,7 @@ class Game:
     cycle_cards: int = 0
     cycle_tricks: int = 0
     seed: int | None = None
+    shuffle_seed: int | None = None  # under the shuffled rules
 
     @property
     def is_loop(self) -> bool:
@@ -38,4 +39,6 @@ class Game:
             fields |= {"cycle_cards": self.cycle_cards, "cycle_tricks": self.cycle_tricks}
         if self.seed is not None:
             fields["seed"] = str(self.seed)
+        if self.shuffle_seed is not None:
+            fields["shuffle_seed"] = str(self.shuffle_seed)
         return fields

@@ -3,20 +3,22 @@
 from collections import deque
 
 from beggar.game.cards import DEBT, Deal, write_deal
+from beggar.game.chance import Shuffler
 from beggar.game.outcome import Game
-from beggar.game.rules import CLASSIC, MAX_TRICKS, UndecidedError, check_players
+from beggar.game.rules import CLASSIC, KNOCKOUT, MAX_TRICKS, SHUFFLED, UndecidedError, check_players
 
 
 class Table:
     """A game in progress, between tricks."""
 
-    def __init__(self, deal: Deal, rules: str = CLASSIC) -> None:
+    def __init__(self, deal: Deal, rules: str = CLASSIC, shuffle_seed: int = 0) -> None:
         check_players(rules, len(deal))
         self.hands = [deque(hand) for hand in deal]
         self.leader = 0
         self.cards = 0
         self.winner: int | None = None
-        self.play_trick = self._classic_trick if rules == CLASSIC else self._knockout_trick
+        self.play_trick = self._knockout_trick if rules == KNOCKOUT else self._classic_trick
+        self._shuffler = Shuffler(shuffle_seed) if rules == SHUFFLED else None
 
     def position(self) -> Deal:
         """The hands, the leading one first."""
@@ -29,6 +31,8 @@ class Table:
         return DEBT[pile[-1]]
 
     def _pick_up(self, seat: int, pile: list[str]) -> None:
+        if self._shuffler:
+            self._shuffler.shuffle(pile)
         self.hands[seat].extend(pile)
         self.leader = seat
 
@@ -69,9 +73,9 @@ class Table:
             turn = self._next_in(turn)
 
 
-def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None) -> Game:
+def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None, shuffle_seed: int = 0) -> Game:
     """Play until someone wins, or until the hands and the seat to lead repeat."""
-    table = Table(deal, rules)
+    table, shuffles = Table(deal, rules, shuffle_seed), shuffle_seed if rules == SHUFFLED else None
     seen: dict[tuple[int, Deal], tuple[int, int]] = {}  # the cards and tricks before each position
 
     def family(positions: list[Deal]) -> str:
@@ -84,8 +88,20 @@ def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None) -> Game:
             cycle = [hands for _, hands in list(seen)[lead_tricks:]]
             lengths = table.cards - lead_cards, len(cycle)
             return Game(deal, rules, table.cards, tricks, None, family(cycle), *lengths, seed=seed)
-        seen[table.leader, position] = table.cards, tricks
+        if rules != SHUFFLED:  # where a position that comes again is no loop
+            seen[table.leader, position] = table.cards, tricks
         table.play_trick()
         if table.winner is not None:
-            return Game(deal, rules, table.cards, tricks + 1, table.winner + 1, family([position]), seed=seed)
+            return Game(
+                deal,
+                rules,
+                table.cards,
+                tricks + 1,
+                table.winner + 1,
+                family([position]),
+                0,
+                0,
+                seed,
+                shuffles,
+            )
     raise UndecidedError("the game")

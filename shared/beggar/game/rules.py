@@ -7,7 +7,9 @@ from beggar.game.cards import STANDARD, Deal, Deck, cut
 
 CLASSIC = "classic"
 KNOCKOUT = "knockout"
-RULE_SETS = (CLASSIC, KNOCKOUT)
+SHUFFLED = "shuffled"
+RULE_SETS = (CLASSIC, KNOCKOUT)  # under which the deal fixes the game, so that it can be searched for
+ALL_RULES = (*RULE_SETS, SHUFFLED)
 
 MAX_PLAYERS = 8
 MAX_DECK = 208  # four packs; the compiled players keep a card's place in a byte
@@ -22,10 +24,10 @@ class UndecidedError(InputError):
 
 
 def check_players(rules: str, players: int) -> None:
-    if rules not in RULE_SETS:
-        raise InputError(f"unknown rules {rules!r}: choose {' or '.join(RULE_SETS)}")
-    if rules == CLASSIC and players != 2:
-        raise InputError(f"classic is for 2 players, not {players}: use --rules knockout for more")
+    if rules not in ALL_RULES:
+        raise InputError(f"unknown rules {rules!r}: choose {', '.join(ALL_RULES)}")
+    if rules != KNOCKOUT and players != 2:
+        raise InputError(f"{rules} is for 2 players, not {players}: use --rules knockout for more")
     if not 2 <= players <= MAX_PLAYERS:
         raise InputError(f"{rules} is for 2 to {MAX_PLAYERS} players, not {players}")
 
@@ -46,7 +48,7 @@ class Setup:
             raise InputError(f"{self.players} players need a card each, and the deck has {self.deck.size}")
 
     def __str__(self) -> str:
-        players = "" if self.rules == CLASSIC else f" for {self.players}"
+        players = "" if self.rules != KNOCKOUT else f" for {self.players}"
         return f"{self.rules}{players}, {self.deck.name} deck"
 
     def is_even(self, deal: Deal) -> bool:

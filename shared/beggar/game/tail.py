@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil, exp, log
 
 _FITTED_SHARE = 0.01  # the tail is geometric from about the top 1% on
@@ -69,3 +70,27 @@ class Tail:
 
 STANDARD_TAIL = Tail(deals=2**32, loops=0, at_least=((1000, 42_138_606),), scale=205.3, scale_error=0.0002)
 """Classic rules and the standard deck, from seeds 0 to 2^32 - 1. `benchmarks/tail.py` measures it."""
+
+# Below the tail: the share of 2,000,000 games (`beggar stats --seed 0`) that last at least each length.
+_STANDARD_BODY = (
+    (33, 1.0000),
+    (42, 0.9983),
+    (50, 0.9673),
+    (60, 0.9352),
+    (80, 0.8606),
+    (100, 0.7858),
+    (150, 0.6164),
+    (250, 0.3785),
+    (500, 0.1118),
+)
+
+
+def standard_share(cards: int) -> float:
+    """The share of random standard deals that last at least this many cards, at any length."""
+    tail_begins = STANDARD_TAIL.at_least[0][0]
+    for (short, common), (long, rare) in pairwise(
+        [*_STANDARD_BODY, (tail_begins, STANDARD_TAIL.share(tail_begins))]
+    ):
+        if cards < long:
+            return float(common * (rare / common) ** (max(0, cards - short) / (long - short)))
+    return max(STANDARD_TAIL.share(cards), 1e-300)
