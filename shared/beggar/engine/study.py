@@ -67,8 +67,8 @@ def _deal_in_order(counts: Numbers, deals: int, first: int, left: Numbers, rows:
 def _shuffle(pile: Cards, laid: int, state: int) -> int:
     for last in range(laid - 1, 0, -1):
         state = state * MULTIPLIER + INCREMENT
-        other = ((state >> 32) & 0xFFFFFFFF) * (last + 1) >> 32
-        pile[last], pile[other] = pile[other], pile[last]
+        one, other = np.uint8(last), np.uint8(((state >> 32) & 0xFFFFFFFF) * (last + 1) >> 32)
+        pile[one], pile[other] = pile[other], pile[one]
     return state
 
 
