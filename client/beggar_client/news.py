@@ -45,7 +45,7 @@ class News:
         self.paused = ""  # why
         self.standing: Standing | None = None
         self.leaders: Leaders | None = None
-        self.announcements: deque[str] = deque(maxlen=3)  # for a screen to take
+        self.announcement = ""  # for a screen to take
         self.credited_units = 0  # since this client started
         self._bests: dict[str, int] = {}  # by campaign
         self._last_refusal: int | None = None
@@ -92,8 +92,8 @@ class News:
 
     def got_standing(self, standing: Standing) -> None:
         if standing.personal_best > self._bests.get(standing.campaign, standing.personal_best):
-            self.announcements.append(_announcement(standing, self.volunteer))
-            log.info("%s", self.announcements[-1])
+            self.announcement = _announcement(standing, self.volunteer)
+            log.info("%s", self.announcement)
         if len(self._bests) < 1000:
             self._bests[standing.campaign] = standing.personal_best
         for refusal in reversed(standing.refusals):

@@ -87,8 +87,10 @@ class BeggarApp(App[None]):
         self._dashboard.follow()
         if news.leaders:
             self._leaderboards.show(news.leaders, news.volunteer)
-        while news.announcements:
-            self.notify(news.announcements.popleft(), markup=False)
+        if news.announcement:
+            self.clear_notifications()  # the first minute brings several, and they would cover the screen
+            self.notify(news.announcement, markup=False)
+            news.announcement = ""
 
     def on_tabbed_content_tab_activated(self) -> None:
         self._volunteer.link.wants_leaders = self._tabs.active == "leaders"
