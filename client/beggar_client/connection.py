@@ -143,8 +143,8 @@ class Connection:
     def _check_unit(self, unit: Unit) -> None:
         if (unit.volunteer, unit.machine) != (self.identity.key.fingerprint, self.identity.machine):
             raise ProtocolError("bad_unit", "the unit is for another machine")
-        if unit.deal_function != DEAL_FUNCTION:
-            raise ProtocolError("bad_unit", f"the unit's deal function {unit.deal_function} is unknown")
+        if unit.deal_function != DEAL_FUNCTION or unit.rules not in RULE_SETS:
+            raise ProtocolError("bad_unit", "the unit's rules or deal function cannot be searched here")
         try:
             check_range(unit.first_seed, unit.count)
             _ = unit.setup

@@ -37,6 +37,7 @@ def altered(unit, key):
         (lambda said, key: altered(unit_for(said), key), "signature on the unit is wrong"),
         (lambda said, key: encode(unit_for(said, machine=bytes(16)), key), "for another machine"),
         (lambda said, key: encode(unit_for(said, deal_function="other"), key), "deal function"),
+        (lambda said, key: encode(unit_for(said, rules="shuffled"), key), "rules"),
         (lambda said, key: encode(unit_for(said, start=b"\xff" * 16), key), "seeds run from"),
         (lambda said, key: encode(unit_for(said, deck=(2**40, 4, 4, 4, 4)), key), "at most 208"),
     ],

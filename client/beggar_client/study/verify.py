@@ -12,7 +12,7 @@ from beggar.engine import general
 from beggar.engine.seeds import deal_of
 from beggar.errors import BeggarError
 from beggar.game.cards import Deck, read_deal
-from beggar.game.rules import CLASSIC, Setup
+from beggar.game.rules import CLASSIC, RULE_SETS, Setup
 from beggar.protocol import manifest
 from beggar.protocol.keys import fingerprint
 from beggar.text import harmless
@@ -44,6 +44,8 @@ def _claims(name: str, data: bytes) -> Iterator[dict[str, Any]]:
 
 @lru_cache(maxsize=2**15)
 def _replay(deal_text: str, rules: str, seed: str | None) -> dict[str, Any]:
+    if rules not in RULE_SETS:
+        raise ValueError(f"no deal fixes a game under the rules {rules}")
     deal = read_deal(deal_text)
     setup = Setup(rules, len(deal), Deck.of("".join(deal)))
     if not (re.fullmatch("[-JQKA/]+", deal_text) and setup.is_even(deal)):
