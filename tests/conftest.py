@@ -39,6 +39,7 @@ def no_settings_of_the_user(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("BEGGAR_PAUSE_ON_BATTERY", "no")
+    monkeypatch.setenv("BEGGAR_LOW_PRIORITY", "no")  # or other tests would starve a client
 
 
 @pytest.fixture

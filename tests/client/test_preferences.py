@@ -79,7 +79,8 @@ def beggar(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)))
 
 
-def test_the_settings_command_saves_and_a_home_has_its_own(tmp_path):
+def test_the_settings_command_saves_and_a_home_has_its_own(tmp_path, monkeypatch):
+    monkeypatch.delenv("BEGGAR_LOW_PRIORITY")
     assert "cpu_share = 60" in beggar("settings", "--home", tmp_path, "--cpu-share", 60, "--paused").stdout
     saved = json.loads(beggar("settings", "--home", tmp_path, "--json").stdout)
     assert (saved["cpu_share"], saved["paused"], saved["low_priority"]) == (60, True, True)

@@ -89,11 +89,12 @@ async def test_the_question_can_be_skipped_for_good(running):
 @pytest.mark.parametrize("size", [(80, 24), (140, 42)])
 async def test_the_dashboard(running, coordinator, size):
     async with running(size, name="Ann") as driver:
+        await driver.until(lambda: any("personal best" in note.message for note in driver.app._notifications))
+        driver.app.clear_notifications()
         await driver.sees(
             "Connected to", "classic, standard deck", "million deals a second", "left", "1 of 1", "•"
         )
         await driver.sees("World record 8,344 cards", "credited")
-        await driver.until(lambda: any("personal best" in note.message for note in driver.app._notifications))
         await driver.pilot.press("p")
         await driver.sees("Paused: you asked for it")
         await driver.until(

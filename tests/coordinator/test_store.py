@@ -98,7 +98,7 @@ def test_a_database_of_the_first_schema_opens_whole(tmp_path):
     first["volunteers"].insert({"id": "v", "key": b"", "name": "Ann", "team": "Aces", "created": 0})
     first["credits"].insert({"volunteer": "v", "campaign": 1, "deals": 2**60 + 1, "units": 3})
     for table, game in (("families", ANDERSON), ("loops", loop)):
-        row = {name: value for name, value in vars(game).items() if name != "rules"}
+        row = {name: value for name, value in vars(game).items() if name not in ("rules", "shuffle_seed")}
         first[table].insert(row | {"deal": "/".join(game.deal), "campaign": 1, "volunteer": "v", "found": 5})
     first.close()
     store = Store(tmp_path / "old.db")

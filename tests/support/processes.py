@@ -134,7 +134,6 @@ class Processes:
             name,
             "--cores",
             1,
-            "--normal-priority",
             *options,
         )
         return self.start(*arguments, program=program, env=env)

@@ -26,7 +26,7 @@ def test_one_key_earns_on_two_machines_at_once_and_is_renamed_and_forgotten(proc
     assert run("identity", "export", file, *here).returncode == 2
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))  # by way of Notepad
     assert run("identity", "import", file, *there).returncode == 0
-    assert processes.start("join", coordinator.url, *there, "--units", 2, "--normal-priority").wait() == 0
+    assert processes.start("join", coordinator.url, *there, "--units", 2).wait() == 0
     assert coordinator.sql(
         "SELECT count(DISTINCT machine), count(DISTINCT volunteer) FROM units WHERE credit"
     ) == [(2, 1)]
@@ -37,7 +37,7 @@ def test_one_key_earns_on_two_machines_at_once_and_is_renamed_and_forgotten(proc
     assert run("identity", "forget", *there, input="n\n").returncode != 0
     assert run("identity", "forget", *there, "--yes").returncode == 0
     assert first.stop() == 0
-    assert processes.start("join", coordinator.url, *here, "--units", 1, "--normal-priority").wait() == 0
+    assert processes.start("join", coordinator.url, *here, "--units", 1).wait() == 0
     status = coordinator.command("status")
     assert (status["best"]["name"], status["leaders"][0]["team"], status["refusals"]) == ("", "", [])
     assert coordinator.stop() == 0
@@ -104,19 +104,21 @@ def test_the_systems_proxy_is_used_and_can_be_overridden(processes, coordinator,
 
 
 @pytest.mark.skipif(os.name != "posix", reason="nice values")
-def test_it_has_the_lowest_priority_and_follows_its_settings_while_running(processes, coordinator, tmp_path):
+def test_it_takes_the_lowest_priority_by_default(processes, coordinator, tmp_path):
+    client = processes.start(
+        "join", coordinator.url, "--home", tmp_path / "home", env={"BEGGAR_LOW_PRIORITY": ""}
+    )
+    eventually(lambda: psutil.Process(client.popen.pid).nice() == 19)
+
+
+def test_it_follows_its_settings_while_running(processes, coordinator, tmp_path):
     home = "--home", tmp_path / "home"
     client = processes.start("join", coordinator.url, *home, "--cores", 1)
     client.says("credited")
-    process = psutil.Process(client.popen.pid)
-    assert (
-        {psutil.Process(each.id).nice() for each in process.threads()} == {19}
-        if psutil.LINUX
-        else process.nice() == 19
-    )
     run("settings", *home, "--paused")
     client.says("Paused: you asked for it")
-    time.sleep(1)
+    eventually(lambda: coordinator.sql("SELECT count(*) FROM inbox") == [(0,)])
+    time.sleep(3)  # for the slice in hand, and its receipt
     credited = client.output.count("credited")
     time.sleep(1)
     assert client.output.count("credited") == credited
@@ -124,6 +126,10 @@ def test_it_has_the_lowest_priority_and_follows_its_settings_while_running(proce
     client.says("The settings stay as they were")
     (tmp_path / "home" / "settings.toml").write_text("cpu_share = 50")
     client.says("credited", times=credited + 1)
+    if psutil.LINUX:
+        run("settings", *home, "--low-priority")
+        threads = psutil.Process(client.popen.pid).threads
+        eventually(lambda: {psutil.Process(thread.id).nice() for thread in threads()} == {19})
 
 
 def test_memory_is_flat_over_many_units(processes, full):
@@ -155,7 +161,6 @@ def test_quitting_restores_a_real_terminal(tmp_path, key):
         tmp_path,
         "--name",
         "Ann",
-        "--normal-priority",
     )
     client = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
 
