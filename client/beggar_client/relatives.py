@@ -10,7 +10,6 @@ from beggar.protocol.messages import MAX_RELATIVES, Relative, Unit
 from beggar_client.work import Finds
 
 _LOOPS_WALKED = 4
-_WALK_LIMIT = 2_000_000
 
 
 def best_relatives(
@@ -26,8 +25,8 @@ def best_relatives(
     for offset, cards, is_loop in loops + games:
         if time.perf_counter() >= deadline or not is_wanted():
             break
-        best = family.walk(general.game_of(setup, unit.first_seed + offset), _WALK_LIMIT).best
-        if best and best.cards > cards:
+        best = family.best_of(general.game_of(setup, unit.first_seed + offset))
+        if best.cards > cards:
             relative = Relative(offset=offset, deal=write_deal(best.deal), cards=best.cards)
             relatives[best.family] = is_loop, best.cards, relative
     ranked = sorted(relatives.values(), key=lambda entry: entry[:2], reverse=True)

@@ -15,7 +15,6 @@ from beggar.protocol.messages import MAX_CANDIDATES, MAX_REPLAY_CARDS, Result, U
 _BATCH = 1024  # a result is dropped at its first wrong batch, which bounds the work that a lie can cause
 _GAMES_OFFERED = 16  # of the candidates, for the scoreboard
 _LOOPS_OFFERED = 256
-_WALK_LIMIT = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -97,12 +96,7 @@ def _best_games(unit: Unit, result: Result, relatives: list[Game], least_listed:
     offered = longest[:1] + [claim for claim in longest[1:] if claim[1] >= least_listed]
     games = relatives + [general.game_of(unit.setup, unit.first_seed + offset) for offset, _ in offered]
     best = {game.family: game for game in sorted(games, key=lambda game: game.cards)}
-    return [
-        family.walk(game, _WALK_LIMIT).best or game
-        if game.rules == CLASSIC and game.cards >= least_listed
-        else game
-        for game in best.values()
-    ]
+    return [family.best_of(game) if game.cards >= least_listed else game for game in best.values()]
 
 
 def replay(unit: Unit, result: Result, least_listed: int = 1) -> Verdict:

@@ -7,20 +7,14 @@ from beggar.errors import InputError
 from beggar.game.cards import Deal, Deck
 from beggar.game.outcome import Game
 from beggar.game.records import publisher_of
-from beggar.game.rules import CLASSIC, KNOCKOUT
+from beggar.game.rules import usual_rules
 from beggar_coordinator.store import campaigns, games
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
-_WALK_LIMIT = 2_000_000
-
 
 def campaign_for(store: Store, deal: Deal, rules: str | None) -> Campaign:
-    rules, deck, every = (
-        rules or (CLASSIC if len(deal) == 2 else KNOCKOUT),
-        Deck.of("".join(deal)),
-        campaigns.every(store),
-    )
+    rules, deck, every = rules or usual_rules(deal), Deck.of("".join(deal)), campaigns.every(store)
     for campaign in every:
         if (campaign.rules, campaign.players, campaign.setup.deck) == (rules, len(deal), deck):
             if not campaign.setup.is_even(deal):
@@ -36,7 +30,7 @@ def campaign_for(store: Store, deal: Deal, rules: str | None) -> Campaign:
 def play(deal: Deal, rules: str) -> tuple[Game, Game]:
     """The game, and the best of its family."""
     game = general.play_even_deal(deal, rules)
-    return game, (rules == CLASSIC and family.walk(game, _WALK_LIMIT).best) or game
+    return game, family.best_of(game)
 
 
 def keep(store: Store, campaign: Campaign, name: str, game: Game, best: Game, now: float) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from beggar.game.cards import write_deal
 from beggar.game.notation import parse_deal
 from beggar.game.outcome import Game
 from beggar.game.records import WORLD_RECORD
-from beggar.game.rules import CLASSIC, KNOCKOUT
+from beggar.game.rules import CLASSIC, usual_rules
 from beggar_client.study.describe import outcome_text
 from beggar_client.tui.widgets import Chart, Line, cards_text
 
@@ -38,7 +38,7 @@ _BUTTONS = {
 
 def _load(text: str, rules: str | None) -> tuple[Game, list[trace.Moment]]:
     deal = parse_deal(text)
-    game = reference.play(deal, rules or (CLASSIC if len(deal) == 2 else KNOCKOUT))
+    game = reference.play(deal, rules or usual_rules(deal))
     if game.cards > _LONGEST_SHOWN:
         raise InputError(f"a replay shows at most {_LONGEST_SHOWN:,} cards, and this game has {game.cards:,}")
     return game, trace.moments(game)

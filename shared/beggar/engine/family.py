@@ -25,6 +25,7 @@ from beggar.game.outcome import Game
 from beggar.game.rules import CLASSIC
 
 MAX_POSITIONS = 20_000_000  # under a second; the record's family has 57,000
+_QUICK_POSITIONS = 2_000_000  # for walks that other work waits on
 _MAX_DEPTH = 2**15  # in cards
 
 _ASCII = np.frombuffer(CARDS.encode(), np.uint8).astype(np.int64)
@@ -207,3 +208,8 @@ def walk(game: Game, limit: int = MAX_POSITIONS) -> Family:
         relative = general.play_even_deal(deal, CLASSIC)
         longest = longest if longest and longest.cards > relative.cards else relative
     return Family(longest, int(tally[_EVEN_DEALS]), int(tally[_POSITIONS]), not tally[_CUT_SHORT])
+
+
+def best_of(game: Game) -> Game:
+    """The longest even deal that a quick walk finds, or the game itself where there is no family to walk."""
+    return (game.rules == CLASSIC and walk(game, _QUICK_POSITIONS).best) or game

@@ -23,6 +23,11 @@ class UndecidedError(InputError):
         super().__init__(f"{what} neither ended nor repeated within the limit of {MAX_TRICKS:,} tricks")
 
 
+def usual_rules(deal: Deal) -> str:
+    """For a deal that comes with none stated."""
+    return CLASSIC if len(deal) == 2 else KNOCKOUT
+
+
 def check_players(rules: str, players: int) -> None:
     if rules not in ALL_RULES:
         raise InputError(f"unknown rules {rules!r}: choose {', '.join(ALL_RULES)}")
