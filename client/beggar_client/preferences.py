@@ -1,6 +1,5 @@
 """A volunteer's settings. Flags beat the environment, which beats the TOML files."""
 
-import difflib
 import os
 import re
 from collections.abc import Mapping
@@ -9,14 +8,14 @@ from typing import Annotated, Any
 
 import tomlkit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
-from tomlkit.exceptions import TOMLKitError
 from websockets.exceptions import InvalidProxy
 from websockets.proxy import parse_proxy
 
 from beggar.commands import usable_cores
 from beggar.errors import InputError
 from beggar.files import write_whole
-from beggar.text import MAX_NAME, decode_text, harmless
+from beggar.settings_files import no_such_setting, read_document
+from beggar.text import MAX_NAME, harmless
 
 Values = dict[str, Any]
 _TIME = r"(\d{1,2})(?:[:.](\d\d))?\s*([ap]m)?"
@@ -100,22 +99,10 @@ def _checked(values: Mapping[str, Any], where: str = "{key}") -> Values:
         key = str(problem["loc"][0])
         source = where.format(key=harmless(key), flag=key.replace("_", "-"), variable=key.upper())
         if problem["type"] == "extra_forbidden":
-            guesses = difflib.get_close_matches(key, Preferences.model_fields, 1) or list(
-                Preferences.model_fields
-            )
-            raise InputError(f"{source} is no setting: did you mean {' or '.join(guesses)}?") from None
+            raise no_such_setting(source, key, Preferences.model_fields) from None
         cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         cause = cause.partition(", unable to")[0].replace("valid integer", "whole number")
         raise InputError(f"{source} cannot be {str(values[key])[:60]!r}: {cause}") from None
-
-
-def _read_document(path: Path) -> tomlkit.TOMLDocument:
-    try:
-        return tomlkit.parse(decode_text(path.read_bytes()))
-    except FileNotFoundError:
-        return tomlkit.document()
-    except TOMLKitError as error:
-        raise InputError(f"{path} is not valid TOML: {error}; text needs straight quotes round it") from None
 
 
 class Settings:
@@ -140,7 +127,7 @@ class Settings:
     def _read_files(self) -> Values:
         values: Values = {}
         for path in self._files:
-            written = {key.replace("-", "_"): value for key, value in _read_document(path).unwrap().items()}
+            written = {key.replace("-", "_"): value for key, value in read_document(path).unwrap().items()}
             values |= _checked(written, "{key} in " + str(path).replace("{", "{{").replace("}", "}}"))
         return values
 
@@ -151,7 +138,7 @@ class Settings:
 
     def save(self, values: Mapping[str, Any]) -> None:
         """The file keeps its comments and its other settings."""
-        checked, document = _checked(values), _read_document(self.file)
+        checked, document = _checked(values), read_document(self.file)
         for key, value in checked.items():
             document[dashed if (dashed := key.replace("_", "-")) in document else key] = value
         self.file.parent.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from beggar_client.address import Address
 log = logging.getLogger(__name__)
 _UNIT_SECONDS = 10  # one machine cannot swamp its coordinator, and results come often enough to watch
 _STOP_SECONDS = 0.6
+_OPERATORS = "BEGGAR_COORDINATOR_"  # such settings are meant for a public project
 
 
 class LocalCoordinator:
@@ -24,6 +26,7 @@ class LocalCoordinator:
         options = ["--home", str(home), "--port", str(port), "--unit-seconds", str(_UNIT_SECONDS)]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "beggar_coordinator", "serve", *options, "--stop-with-stdin"],
+            env={name: text for name, text in os.environ.items() if not name.startswith(_OPERATORS)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

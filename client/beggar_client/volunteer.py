@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable
 
+from beggar import heartbeat
 from beggar.errors import InputError
 from beggar_client.address import Address
 from beggar_client.home import Home
@@ -98,6 +99,8 @@ class Volunteer:
             if time.monotonic() - saved >= _CHECKPOINT_SECONDS - 0.5:
                 self.stock.save()
                 saved = time.monotonic()
+            if self.link.is_online:
+                heartbeat.beat()
             if self.last_unit and self.last_unit not in self.stock.unfinished:  # the coordinator dropped it
                 self.stop()
 

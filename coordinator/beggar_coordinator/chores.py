@@ -1,4 +1,4 @@
-"""The searching that the coordinator does itself: sampling campaigns, and audits that no peer took."""
+"""What the coordinator does by itself: sampling campaigns, audits that no peer took, and settling."""
 
 import secrets
 import time
@@ -11,7 +11,7 @@ from beggar.engine.selftest import best_searcher
 from beggar.game.rules import Setup
 from beggar_coordinator import judge, sizing, trust
 from beggar_coordinator.settings import DAY, Settings
-from beggar_coordinator.store import audits, campaigns
+from beggar_coordinator.store import audits, campaigns, refusals, settlement
 from beggar_coordinator.store.campaigns import Campaign, Sample
 from beggar_coordinator.store.database import Store
 
@@ -20,6 +20,8 @@ _SAMPLE_STEP = 2**16
 _COUNTED_SHARE = 0.02  # of the games; the fit needs the top 1%
 _SAMPLE_SECONDS = 0.5  # at a time
 _AUDIT_SECONDS = 1.0
+_SETTLED_AT_ONCE = 64  # few, as requests for work wait meanwhile
+_REFUSALS_KEPT = 30 * DAY
 
 
 def needs_sample(store: Store) -> tuple[Campaign, Sample] | None:
@@ -82,3 +84,12 @@ def next_own_audit(store: Store, settings: Settings, chance: Random, now: float)
 def finish_own_audit(store: Store, own: OwnAudit, found: dict[int, int | None], now: float) -> None:
     judge.compare_audit(store, own.audit, own.seeds, found, now)
     audits.remove(store, own.audit)
+
+
+def settle_some(store: Store, now: float) -> bool:
+    """Return whether there may be more to do."""
+    due = settlement.due(store, now - trust.UNSETTLED_SECONDS, _SETTLED_AT_ONCE)
+    for unit in due:
+        settlement.settle(store, unit)
+    refusals.drop_before(store, now - _REFUSALS_KEPT, _SETTLED_AT_ONCE)
+    return settlement.shrink_file(store) or len(due) == _SETTLED_AT_ONCE

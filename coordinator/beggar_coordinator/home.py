@@ -3,7 +3,10 @@
 import time
 from pathlib import Path
 
+from filelock import BaseFileLock
+
 from beggar.errors import BeggarError
+from beggar.files import claim
 from beggar.game.rules import Setup
 from beggar.protocol.keys import Key
 from beggar_coordinator.store import campaigns
@@ -11,6 +14,11 @@ from beggar_coordinator.store.database import Store
 
 KEY_FILE = "coordinator.key"
 DATABASE_FILE = "beggar.db"
+
+
+def claim_home(home: Path) -> BaseFileLock:
+    if_taken = f"a coordinator is already serving {home}: stop it, or use another --home"
+    return claim(home / "serve.lock", if_taken)
 
 
 def open_home(home: Path, create: bool = False) -> tuple[Key, Store]:

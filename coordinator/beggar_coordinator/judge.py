@@ -7,7 +7,17 @@ from beggar.protocol.messages import Receipt
 from beggar_coordinator import leases, sizing, trust
 from beggar_coordinator.replay import Verdict
 from beggar_coordinator.settings import Settings
-from beggar_coordinator.store import audits, campaigns, games, progress, ranges, refusals, units, volunteers
+from beggar_coordinator.store import (
+    audits,
+    campaigns,
+    games,
+    inbox,
+    progress,
+    ranges,
+    refusals,
+    units,
+    volunteers,
+)
 from beggar_coordinator.store.audits import Audit
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import AUDIT, Lease
@@ -59,7 +69,7 @@ def _earnings(store: Store, unit: Lease, searched: int) -> int:
 
 def _note_pace(store: Store, settings: Settings, unit: Lease, searched: int) -> None:
     """A machine holds its next unit in advance, so this one began when the last result came."""
-    _, received = units.from_inbox(store, unit.id)
+    received = inbox.received(store, unit.id)
     began = max(unit.issued, volunteers.note_result(store, unit.machine, received))
     pace, seconds = volunteers.pace(store, unit.machine, unit.campaign), received - began
     clock_went_back = seconds < 0
@@ -76,7 +86,7 @@ def _keep_games(store: Store, unit: Lease, verdict: Verdict, now: float) -> None
         games.keep_loops(store, campaign, unit.volunteer, verdict.loops, now)
 
 
-def _settle(
+def _decide(
     store: Store, settings: Settings, unit: Lease, verdict: Verdict, chance: Random, now: float
 ) -> None:
     searched = verdict.searched
@@ -114,6 +124,6 @@ def judge(
     """A second verdict on the same unit changes nothing."""
     unit = units.get(store, unit_id)
     if unit.state == "returned":
-        _settle(store, settings, unit, verdict, chance, now)
+        _decide(store, settings, unit, verdict, chance, now)
         leases.release(store, unit_id)
     return leases.receipt_for(units.get(store, unit_id))

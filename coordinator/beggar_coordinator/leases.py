@@ -4,14 +4,17 @@ import secrets
 from dataclasses import dataclass
 
 from beggar.game.tail import Tail
+from beggar.protocol.codec import ProtocolError
 from beggar.protocol.keys import fingerprint
 from beggar.protocol.messages import Hello, Receipt, Result, Unit, Wait, Welcome, seed_bytes
 from beggar_coordinator import sizing, trust
 from beggar_coordinator.settings import Settings
-from beggar_coordinator.store import audits, campaigns, ranges, units, volunteers
+from beggar_coordinator.store import audits, campaigns, inbox, profiles, ranges, refusals, units, volunteers
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import AUDIT, SEARCH, Lease
+
+_EXPIRED_AT_ONCE = 32  # after a long outage there may be a whole fleet's
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,21 @@ def release(store: Store, unit: str) -> None:
     audits.free(store, unit)
 
 
-def _expire(store: Store, unit: str) -> None:
-    units.mark_expired(store, unit)
+def expire(store: Store, unit: str, now: float) -> None:
+    units.mark_expired(store, unit, now)
     release(store, unit)
+
+
+def discard(store: Store, unit: str, reason: str, now: float) -> None:
+    """Drop a result from the inbox with no verdict. It is no fault, and its seeds are searched again."""
+    refusals.add(store, units.get(store, unit), "discarded", reason, False, now)
+    units.mark_judged(store, unit, 0, "discarded", reason, now)
+    release(store, unit)
+
+
+def _refuse_if_banned(store: Store, volunteer: str) -> None:
+    if (reason := profiles.ban_on(store, volunteer)) is not None:
+        raise ProtocolError("banned", f"the operator has banned this volunteer{reason and f': {reason}'}")
 
 
 def _can_earn(store: Store, volunteer: str, unit: Lease | None) -> bool:
@@ -50,9 +65,11 @@ def _can_earn(store: Store, volunteer: str, unit: Lease | None) -> bool:
 def greet(store: Store, hello: Hello, now: float) -> tuple[Machine, Welcome]:
     """Match up leases: free those that the machine has lost, and name those that it holds in vain."""
     volunteer, machine = fingerprint(hello.volunteer), volunteers.register(store, hello, now)
+    if not hello.forget:  # anyone may have their name erased
+        _refuse_if_banned(store, volunteer)
     for unit, holder, state in units.outstanding(store, volunteer):
         if holder == machine and state == "leased" and unit not in hello.holding:
-            _expire(store, unit)
+            expire(store, unit, now)
     drop = tuple(unit for unit in hello.holding if not _can_earn(store, volunteer, units.find(store, unit)))
     abilities = frozenset(hello.rules), frozenset(hello.deal_functions)
     return Machine(machine, volunteer, hello.volunteer, *abilities), Welcome(nonce=hello.nonce, drop=drop)
@@ -123,8 +140,9 @@ def _issue(
 
 
 def lease(store: Store, settings: Settings, machine: Machine, now: float) -> Unit | Wait:
-    for unit in units.overdue(store, now):
-        _expire(store, unit)
+    _refuse_if_banned(store, machine.volunteer)
+    for unit in units.overdue(store, now, _EXPIRED_AT_ONCE):
+        expire(store, unit, now)
     pause = min(30.0, max(1.0, settings.unit_seconds / 10))
     if rest := trust.rest_needed(store, machine.volunteer, settings.unit_seconds, now):
         return Wait(seconds=rest + 0.01, reason="several of this volunteer's results were refused")
@@ -165,15 +183,21 @@ def receipt_for(unit: Lease) -> Receipt:
     return Receipt(unit=unit.id, credit=unit.credit, code=unit.code, reason=unit.reason)
 
 
+def receipt_for_unknown(unit: str) -> Receipt:
+    reason = "no such unit is on record: it has settled, is newer than a restored backup, or was never leased"
+    return Receipt(unit=unit, credit=0, code="unknown_unit", reason=reason)
+
+
 def receive(store: Store, volunteer: str, result: Result, frame: bytes, now: float) -> Receipt | None:
     """Answer at once, or return None when the unit's result is in the inbox."""
+    _refuse_if_banned(store, volunteer)
     unit = units.find(store, result.unit)
     if unit is None:
-        return Receipt(unit=result.unit, credit=0, code="unknown_unit", reason="no such unit was leased here")
+        return receipt_for_unknown(result.unit)
     if unit.volunteer != volunteer:
         return Receipt(unit=unit.id, credit=0, code="not_yours", reason="this unit is another volunteer's")
     if unit.state == "judged":
         return receipt_for(unit).again()
     if unit.state != "returned":
-        units.put_in_inbox(store, unit.id, frame, now)
+        inbox.put(store, unit.id, frame, now)
     return None

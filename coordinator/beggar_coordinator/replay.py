@@ -1,15 +1,18 @@
 """`replay(unit, result)`: play everything that a result claims. It is pure: no database, key or clock."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
-from beggar.engine import family, general
+from beggar.engine import family, general, selftest
 from beggar.engine.replayer import replay_seeds
 from beggar.engine.seeds import deal_of
+from beggar.errors import BeggarError
+from beggar.game import reference
 from beggar.game.cards import Deal, read_deal
 from beggar.game.outcome import Game
-from beggar.game.rules import CLASSIC, UndecidedError
+from beggar.game.rules import CLASSIC, Setup, UndecidedError
 from beggar.protocol.messages import MAX_CANDIDATES, MAX_REPLAY_CARDS, Result, Unit
 
 _BATCH = 1024  # a result is dropped at its first wrong batch, which bounds the work that a lie can cause
@@ -116,3 +119,12 @@ def replay(unit: Unit, result: Result, least_listed: int = 1) -> Verdict:
         loops[deal_of(unit.setup, unit.first_seed + offset)] = unit.first_seed + offset
     games = _best_games(unit, result, [game for game in relatives if not game.is_loop], least_listed)
     return Verdict(result.count, found, games, loops)
+
+
+@cache
+def prove_replayer() -> None:
+    """A replayer that is wrong on this machine would blame honest volunteers. This also compiles it."""
+    played = replay_seeds(Setup(), selftest.START, list(selftest.KNOWN_GAMES)).cards.tolist()
+    best = family.best_of(general.game_of(Setup(), selftest.START + min(selftest.KNOWN_GAMES)))
+    if played != list(selftest.KNOWN_GAMES.values()) or best != reference.play(best.deal, seed=best.seed):
+        raise BeggarError("the replayer failed its self-test, so this machine's verdicts cannot be trusted")

@@ -1,11 +1,8 @@
-"""What operators and volunteers are told about the project."""
-
-from dataclasses import asdict
-from typing import Any
+"""What volunteers are told about the project."""
 
 from beggar.game.cards import write_deal
 from beggar.protocol.messages import Leaders, ListedGame, ListedTeam, ListedVolunteer, Refusal, Standing
-from beggar_coordinator.store import audits, campaigns, games, refusals, tallies, units, volunteers
+from beggar_coordinator.store import campaigns, games, refusals, tallies, units, volunteers
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
@@ -68,44 +65,3 @@ def standing(store: Store, volunteer: str, unit: str | None) -> Standing:
             for refusal in refusals.latest_of(store, volunteer, _SHOWN)
         ),
     )
-
-
-def campaign_report(store: Store, campaign: Campaign) -> dict[str, Any]:
-    return {
-        "id": campaign.id,
-        "rules": campaign.rules,
-        "players": campaign.players,
-        "deck": campaign.setup.deck.name,
-        "weight": campaign.weight,
-        "state": campaign.state,
-        "base_seed": campaign.base_seed,
-        "seeds": str(campaign.seeds),
-        "seeds_covered": str(campaign.covered),
-        "best": next((listing.as_json() for listing in games.longest(store, campaign.id, 1)), None),
-        "loops": games.count_loops(store, campaign.id),
-        "first_loops": [listing.as_json() for listing in games.loops(store, campaign.id, 2 * _SHOWN)],
-    }
-
-
-def status(store: Store) -> dict[str, Any]:
-    """`best` is from the first campaign that has a game: lengths under different setups do not compare."""
-    deals, credited_units = volunteers.all_credit(store)
-    reports = [campaign_report(store, campaign) for campaign in campaigns.every(store)]
-    return {
-        "deals_searched": str(deals),
-        "units_credited": credited_units,
-        "volunteers": volunteers.count(store),
-        "best": next((report["best"] for report in reports if report["best"]), None),
-        "units_leased": units.count_leased(store),
-        "results_waiting": len(units.inbox(store)),
-        "audits_open": audits.count(store),
-        "campaigns": reports,
-        "leaders": [
-            {"id": each.id, "name": each.name, "team": each.team, "credit": each.credit}
-            for each in tallies.volunteers(store, _SHOWN)
-        ],
-        "refusals": [
-            asdict(refusal) | {"is_fault": bool(refusal.is_fault)}
-            for refusal in refusals.latest(store, _SHOWN)
-        ],
-    }

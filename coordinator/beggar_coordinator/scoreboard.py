@@ -6,7 +6,7 @@ from beggar.game import records
 from beggar.game.rules import Setup
 from beggar.game.tail import STANDARD_TAIL
 from beggar.protocol.keys import fingerprint
-from beggar_coordinator.store import campaigns, games, progress, tallies, volunteers
+from beggar_coordinator.store import campaigns, games, progress, project, tallies, volunteers
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
@@ -55,7 +55,7 @@ def _campaign_json(store: Store, campaign: Campaign, now: float) -> Json:
 
 def project_json(store: Store, public_key: bytes, now: float) -> Json:
     return {
-        "url": progress.public_url(store),
+        "url": project.public_url(store),
         "key": public_key.hex(),
         "fingerprint": fingerprint(public_key),
         "export": None,

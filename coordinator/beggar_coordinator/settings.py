@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 DAY = 86_400.0
+SETTINGS_FILE = "settings.toml"
 
 
 @dataclass(frozen=True)
@@ -14,5 +15,6 @@ class Settings:
     connections_per_address: int = 512  # a school can share one address
     new_keys_per_address: int = 256  # in an hour; a new machine counts as one
     submissions_per_minute: int = 120  # from one address
+    busy_backlog: int = 2000  # results waiting for replay
     hello_seconds: float = 10.0
     messages_per_second: float = 100.0

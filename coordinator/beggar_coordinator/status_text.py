@@ -1,19 +1,49 @@
-"""Reports as lines for a terminal."""
+"""Operators' reports as lines for a terminal."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from beggar.game.notation import parse_deck
 from beggar.game.rules import Setup
-from beggar.text import public_name
+from beggar.text import counted, public_name, short_number, short_time
+
+Json = dict[str, Any]
+_SET_ASIDE_SHOWN = 10
 
 
-def campaign_lines(report: dict[str, Any]) -> Iterator[str]:
-    setup = Setup(report["rules"], report["players"], parse_deck(report["deck"]))
+def _when(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else "never"
+
+
+def _setup(report: Json) -> Setup:
+    return Setup(report["rules"], report["players"], parse_deck(report["deck"]))
+
+
+def _section(title: str, lines: Iterable[str]) -> list[str]:
+    indented = [f"  {line}" for line in lines]
+    return [title, *indented] if indented else []
+
+
+def _refusal_line(refusal: Json) -> str:
+    whose = f"volunteer {refusal['volunteer'][:8]}, unit {refusal['unit']}"
+    return f"{_when(refusal['time'])}  {whose}: {refusal['reason']}"
+
+
+def set_aside_line(result: Json) -> str:
+    return _refusal_line(result | {"reason": result["error"]})
+
+
+def action_line(action: Json) -> str:
+    what = " ".join(filter(None, (action["action"], action["subject"])))
+    return "  ".join(filter(None, (_when(action["time"]), action["operator"], what, action["detail"])))
+
+
+def campaign_lines(report: Json) -> Iterator[str]:
     covered, seeds = int(report["seeds_covered"]), int(report["seeds"])
-    yield f"Campaign {report['id']}: {setup}; {report['state']}, weight {report['weight']:g}"
-    yield f"  Covered  {covered:,} seeds ({covered / seeds:.2%})"
+    yield f"Campaign {report['id']}: {_setup(report)}; {report['state']}, weight {report['weight']:g}"
+    speed = f", at {short_number(report['deals_per_second'])} a second" if report["deals_per_second"] else ""
+    yield f"  Covered  {covered:,} seeds ({covered / seeds:.2%}){speed}"
     if best := report["best"]:
         finder = public_name(best["name"], best["volunteer"])
         yield f"  Longest  {best['cards']:,} cards, by {finder}: {best['deal']}"
@@ -21,19 +51,73 @@ def campaign_lines(report: dict[str, Any]) -> Iterator[str]:
         yield f"  Loops    {report['loops']:,}, the first being {report['first_loops'][0]['deal']}"
 
 
-def status_lines(report: dict[str, Any]) -> Iterator[str]:
-    yield f"Deals searched  {int(report['deals_searched']):,}"
-    yield (
-        f"Units           {report['units_credited']:,} credited, {report['units_leased']:,} leased, "
-        f"{report['results_waiting']:,} waiting for replay; {report['audits_open']:,} audits open"
-    )
-    yield f"Volunteers      {report['volunteers']:,}"
+def _backlog(report: Json) -> str:
+    text = f"{counted(report['results_waiting'], 'result')} waiting for replay"
+    if report["results_waiting"]:
+        text += f", the oldest for {short_time(report['oldest_result_seconds'])}"
+    if report["verifiers"] is not None:
+        text += f"; {counted(report['verifiers'], 'verifier')} at the broker"
+    return text + (f"; {len(report['set_aside']):,} set aside" if report["set_aside"] else "")
+
+
+def status_lines(report: Json) -> Iterator[str]:
+    machines = counted(report["machines_connected"], "machine")
+    refused = ", ".join(f"{count:,} {code}" for code, count in report["refusals_last_day"].items())
+    facts = {
+        "Server": f"running at {report['url']}, with {machines} connected"
+        if report["serving"]
+        else "not running",
+        "Deals searched": f"{int(report['deals_searched']):,}",
+        "Fleet speed": f"{short_number(report['deals_per_second'])} deals a second, over the last hour",
+        "Units": "{units_credited:,} credited ({units_settled:,} settled), {units_leased:,} leased".format(
+            **report
+        ),
+        "Backlog": _backlog(report),
+        "Audits": "{audits_open:,} open, of which {audits_leased:,} leased".format(**report),
+        "Refusals": f"{refused or 'none'} in the last day",
+        "Volunteers": f"{report['volunteers']:,}",
+    }
+    yield from (f"{name:16}{fact}" for name, fact in facts.items())
     for leader in report["leaders"]:
         yield f"  {int(leader['credit']):>22,}  {public_name(leader['name'], leader['id'])}"
     for campaign in report["campaigns"]:
         yield from campaign_lines(campaign)
-    if report["refusals"]:
-        yield "Latest refusals"
-    for refusal in report["refusals"]:
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(refusal["time"]))
-        yield f"  {when}  volunteer {refusal['volunteer'][:8]}, unit {refusal['unit']}: {refusal['reason']}"
+    yield from _section("Latest refusals", map(_refusal_line, report["refusals"]))
+    title = "Set aside: see `beggar-coordinator inbox --help`"
+    yield from _section(title, map(set_aside_line, report["set_aside"][:_SET_ASIDE_SHOWN]))
+
+
+def _marks(profile: Json) -> str:
+    return ",".join(mark for mark in ("banned", "hidden", "forgotten") if profile[mark])
+
+
+def profile_line(profile: Json) -> str:
+    """The marks come before the name, so that no name can pose as one."""
+    team = f" (team {profile['team']})" if profile["team"] else ""
+    name = profile["name"] or "(no name)"
+    return f"{profile['id']} {int(profile['credit']):>21,} {_marks(profile) or 'active':9} {name}{team}"
+
+
+def volunteer_lines(report: Json) -> Iterator[str]:
+    facts = {
+        "Id": report["id"],
+        "Name": report["name"] or "(none)",
+        "Team": report["team"] or "(none)",
+        "State": (_marks(report) or "active") + (f": {report['ban_reason']}" if report["ban_reason"] else ""),
+        "Joined": _when(report["created"]),
+        "Credit": f"{int(report['credit']):,} deals, rank {report['rank']:,}",
+        "Units": "{units_credited:,} credited, {units_leased:,} leased, {results_waiting:,} waiting".format(
+            **report
+        ),
+    }
+    yield from (f"{name:8}{fact}" for name, fact in facts.items())
+    machines = (
+        f"{each['id']}: last connected {_when(each['last_hello'])}, last result {_when(each['last_result'])}"
+        + (f"; {each['client']}" if each["client"] else "")
+        for each in report["machines"]
+    )
+    yield from _section("Machines", machines)
+    best = (f"{game['cards']:,} cards in {_setup(game)}: {game['deal']}" for game in report["best"])
+    yield from _section("Best games", best)
+    yield from _section("Latest refusals", map(_refusal_line, report["refusals"]))
+    yield from _section("Operators' actions", map(action_line, report["actions"]))

@@ -21,7 +21,7 @@ _AUDIT_CHANCE = 0.245  # of a unit, for a machine in good standing
 _LEAST_IN_SLICE = 20  # expected candidates
 _NEWCOMER_UNITS = 10
 
-_UNSETTLED_SECONDS = 7 * DAY
+UNSETTLED_SECONDS = 7 * DAY
 _REPEATED_FAULTS = 3
 
 
@@ -38,7 +38,7 @@ def _is_newcomer(store: Store, volunteer: str) -> bool:
 
 
 def _faults(store: Store, volunteer: str, now: float) -> list[refusals.Refusal]:
-    return refusals.faults(store, volunteer, now - _UNSETTLED_SECONDS, _REPEATED_FAULTS)
+    return refusals.faults(store, volunteer, now - UNSETTLED_SECONDS, _REPEATED_FAULTS)
 
 
 def rest_needed(store: Store, volunteer: str, unit_seconds: float, now: float) -> float:
@@ -77,15 +77,21 @@ def _take_back(store: Store, unit: Lease, code: str, reason: str, now: float) ->
     units.mark_judged(store, unit.id, 0, code, reason, now)
 
 
+def take_back_unsettled(store: Store, volunteer: str, why: str, now: float) -> int:
+    """Return the number of units."""
+    if unsettled := units.credited_since(store, volunteer, now - UNSETTLED_SECONDS):
+        reason = f"{why}, the past week's {len(unsettled)} units are taken back"
+        for unit in unsettled:
+            _take_back(store, unit, "taken_back", reason, now)
+        refusals.add(store, unsettled[-1], "taken_back", reason, False, now)
+    return len(unsettled)
+
+
 def penalise(store: Store, unit: Lease, code: str, reason: str, now: float) -> None:
     """A faulty unit earns nothing. Repeated faults cost the volunteer every unsettled unit."""
-    log.warning("Refused unit %s of volunteer %s: %s", unit.id, unit.volunteer, reason)
+    event = {"event": "refused", "unit": unit.id, "volunteer": unit.volunteer, "code": code}
+    log.warning("Refused unit %s of volunteer %s: %s", unit.id, unit.volunteer, reason, extra=event)
     _take_back(store, unit, code, reason, now)
     refusals.add(store, unit, code, reason, True, now)
-    if len(_faults(store, unit.volunteer, now)) < _REPEATED_FAULTS:
-        return
-    if unsettled := units.credited_since(store, unit.volunteer, now - _UNSETTLED_SECONDS):
-        reason = f"after repeated faults, the past week's {len(unsettled)} units are taken back"
-        for other in unsettled:
-            _take_back(store, other, "taken_back", reason, now)
-        refusals.add(store, unit, "taken_back", reason, False, now)
+    if len(_faults(store, unit.volunteer, now)) >= _REPEATED_FAULTS:
+        take_back_unsettled(store, unit.volunteer, "after repeated faults", now)

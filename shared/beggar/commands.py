@@ -116,9 +116,9 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def log_to_stderr(with_time: bool = False) -> None:
+def log_to_stderr(with_time: bool = False, level: str = "INFO") -> None:
     logging.basicConfig(
         format="%(asctime)s %(message)s" if with_time else "%(message)s", datefmt="%Y-%m-%d %H:%M:%S"
     )
     for package in ("beggar", "beggar_client", "beggar_coordinator"):
-        logging.getLogger(package).setLevel(logging.INFO)
+        logging.getLogger(package).setLevel(level)

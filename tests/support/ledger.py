@@ -9,10 +9,13 @@ def assert_books_balance(sql):
         assert covered == sum(stop - start for start, stop, state in rows if state == "credited")
     paid = dict(sql("SELECT id, credit FROM units WHERE purpose = 'search' AND credit > 0"))
     assert paid == dict(
-        sql("SELECT unit, sum(stop - start) FROM ranges WHERE state = 'credited' GROUP BY unit")
+        sql("SELECT unit, sum(stop - start) FROM ranges WHERE state = 'credited' AND unit > '' GROUP BY 1")
     )
     earned = "SELECT volunteer, campaign, sum(credit), count(*) FROM units WHERE credit > 0 GROUP BY 1, 2"
-    assert sorted(sql(earned)) == sorted(sql("SELECT * FROM credits WHERE deals OR units"))
+    unsettled = (
+        "SELECT volunteer, campaign, deals - settled_deals AS d, units - settled_units AS u FROM credits"
+    )
+    assert sorted(sql(earned)) == sorted(sql(f"{unsettled} WHERE d OR u"))
     assert not sql(
         """SELECT unit FROM ranges JOIN units ON id = unit
         WHERE ranges.state = 'leased' AND units.state NOT IN ('leased', 'returned')"""

@@ -5,6 +5,7 @@ from random import Random
 from beggar.game.rules import Setup
 from beggar.protocol.keys import Key
 from beggar_coordinator import chores, judge, leases
+from beggar_coordinator.check import check
 from beggar_coordinator.replay import replay
 from beggar_coordinator.settings import Settings
 from beggar_coordinator.store import campaigns, volunteers
@@ -52,3 +53,4 @@ class Project:
 
     def check(self):
         assert_books_balance(self.sql)
+        assert check(self.store).problems == []

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from beggar_coordinator.store.database import Store
 
-_SELECT = """SELECT audits.*, campaign, threshold FROM audits CROSS JOIN units ON units.id = unit"""
+_SELECT = "SELECT audits.*, campaign, threshold FROM audits {} CROSS JOIN units ON units.id = unit"
+_WAITING = _SELECT.format("INDEXED BY audits_waiting") + " WHERE auditing_unit IS NULL"
 
 
 @dataclass(frozen=True)
@@ -35,26 +36,30 @@ def add(store: Store, unit: str, seeds: range, found: Iterable[int], now: float)
 
 def waiting_for(store: Store, volunteer: str, campaigns: list[int]) -> Audit | None:
     """The oldest that this volunteer may take."""
-    sql = f"""{_SELECT} WHERE auditing_unit IS NULL AND volunteer != ?
-        AND campaign IN (SELECT value FROM json_each(?)) ORDER BY audits.id LIMIT 1"""
+    sql = f"""{_WAITING} AND volunteer != ?
+        AND campaign IN (SELECT value FROM json_each(?)) ORDER BY created LIMIT 1"""
     return store.row(Audit, sql, volunteer, json.dumps(campaigns))
 
 
 def waiting_since(store: Store, time: float) -> Audit | None:
-    sql = f"{_SELECT} WHERE auditing_unit IS NULL AND created <= ? ORDER BY audits.id LIMIT 1"
-    return store.row(Audit, sql, time)
+    return store.row(Audit, f"{_WAITING} AND created <= ? ORDER BY created LIMIT 1", time)
 
 
 def drop_waiting_since(store: Store, time: float) -> None:
-    store.run("DELETE FROM audits WHERE auditing_unit IS NULL AND created <= ?", time)
+    sql = "DELETE FROM audits INDEXED BY audits_waiting WHERE auditing_unit IS NULL AND created <= ?"
+    store.run(sql, time)
 
 
 def given_to(store: Store, auditing_unit: str) -> Audit | None:
-    return store.row(Audit, f"{_SELECT} WHERE auditing_unit = ?", auditing_unit)
+    return store.row(Audit, _SELECT.format("") + " WHERE auditing_unit = ?", auditing_unit)
 
 
 def count(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM audits"))
+
+
+def count_leased(store: Store) -> int:
+    return int(store.value("SELECT count(*) FROM audits WHERE auditing_unit IS NOT NULL"))
 
 
 def cut(store: Store, audit: Audit, stop: int) -> None:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from beggar_coordinator.store.schema import migrations
 
 Row = TypeVar("Row")
 _BUSY_SECONDS = 30
+_WAL_BYTES_KEPT = 16 * 2**20  # a backup or a check makes the log grow while it reads
 
 
 class StoreError(BeggarError):
@@ -37,10 +38,13 @@ class Store:
         self.path = path
         self.tails: dict[int, Tail] = {}  # fitted from `samples`, by campaign
         with self._explained():
-            connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
+            connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
             self.db = Database(connection, execute_plugins=False)
+            if not self.value("PRAGMA page_count"):  # setting it later would wait for the write lock
+                self.run("PRAGMA auto_vacuum = INCREMENTAL")
             for pragma in (
                 "journal_mode = WAL",
+                f"journal_size_limit = {_WAL_BYTES_KEPT}",
                 "synchronous = FULL",
                 "foreign_keys = ON",
                 "secure_delete = ON",
@@ -56,6 +60,14 @@ class Store:
         if migrations.pending(self.db):
             with self.transaction():
                 migrations.apply(self.db)
+            self._let_shrink()
+
+    def _let_shrink(self) -> None:
+        """A database made before units settled has to be rebuilt once, or its file could only grow."""
+        if not self.value("PRAGMA auto_vacuum"):
+            with suppress(sqlite3.OperationalError):  # with no room for that, it still reuses its free pages
+                self.run("PRAGMA auto_vacuum = INCREMENTAL")
+                self.run("VACUUM")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -77,8 +89,38 @@ class Store:
             finally:
                 self.db.rollback()
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Within a transaction, undo only this block if it raises."""
+        with self._explained():
+            self.run("SAVEPOINT part")
+            try:
+                yield
+            except BaseException:
+                if self.db.conn.in_transaction:  # a full disk may have ended it
+                    self.run("ROLLBACK TO part")
+                    self.run("RELEASE part")
+                raise
+            self.run("RELEASE part")
+
+    def copy_to(self, path: Path) -> None:
+        """One moment's whole database, compacted, while others go on writing."""
+        try:
+            self.run("VACUUM INTO ?", str(path))
+        except sqlite3.DatabaseError as error:
+            raise StoreError(f"cannot copy the database {self.path}: {error}") from error
+
+    def clear_log(self) -> None:
+        """Old versions of pages, and any names in them, stay in the write-ahead log until this."""
+        with self._explained():
+            self.run(
+                "PRAGMA busy_timeout = 200"
+            )  # it holds up the server's writes while it waits for readers
+            self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
-        return self.db.execute(sql, values)
+        cursor: sqlite3.Cursor = self.db.conn.execute(sql, values)
+        return cursor
 
     def value(self, sql: str, *values: Any) -> Any:
         row = self.run(sql, *values).fetchone()

@@ -1,5 +1,6 @@
 """The games kept for good: one for each listed family, loops, and each volunteer's best."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,8 +14,8 @@ from beggar_coordinator.store.database import Store
 LISTED_FAMILIES = 1000  # in each campaign; and as many again for loops
 KEPT_LOOPS = 10_000  # some small decks have millions
 
-_PLAYED = "family", "cards", "tricks", "winner", "cycle_cards", "cycle_tricks"
-_COLUMNS = ", ".join(("seed", "deal", *_PLAYED))
+PLAYED = "family", "cards", "tricks", "winner", "cycle_cards", "cycle_tricks"
+_COLUMNS = ", ".join(("seed", "deal", *PLAYED))
 _INSERT = f"""INSERT INTO {{table}} (campaign, volunteer, found, {_COLUMNS}) SELECT ?1, ?2, ?3, ?4, ?5,
     json_extract(game, '$.family'), json_extract(game, '$.cards'), json_extract(game, '$.tricks'),
     json_extract(game, '$.winner'), coalesce(json_extract(game, '$.cycle_cards'), 0),
@@ -203,3 +204,15 @@ def personal_bests(store: Store, volunteer: str) -> list[Listing]:
     where = """WHERE campaign IN (SELECT campaign FROM credits WHERE volunteer = ?1)
         AND volunteer = ?1 ORDER BY campaign"""
     return store.rows(_listing, _SELECT.format(table="personal_bests", submitter="NULL") + where, volunteer)
+
+
+def stored_rows(store: Store, campaign: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Every row that holds a deal, as it is stored, with its table."""
+    for table in ("families", "loops", "personal_bests", "milestones"):
+        rows: list[dict[str, Any]] = store.rows(dict, f"SELECT * FROM {table} WHERE campaign = ?", campaign)
+        yield from ((table, row) for row in rows)
+
+
+def forget_submitter(store: Store, name: str) -> int:
+    """Return the number of games that bore the name."""
+    return store.run("UPDATE families SET submitter = '' WHERE submitter = ?", name).rowcount

@@ -64,11 +64,3 @@ def milestones(store: Store, campaign: int) -> list[tuple[float, int, str]]:
     return store.run(
         "SELECT found, cards, deal FROM milestones WHERE campaign = ? ORDER BY cards", campaign
     ).fetchall()
-
-
-def public_url(store: Store) -> str | None:
-    return store.value("SELECT value FROM project WHERE name = 'url'")  # type: ignore[no-any-return]
-
-
-def set_public_url(store: Store, url: str) -> None:
-    store.run("INSERT OR REPLACE INTO project VALUES ('url', ?)", url)

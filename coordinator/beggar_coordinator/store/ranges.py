@@ -1,4 +1,7 @@
-"""Who has which seeds. A campaign's rows tile it from 0 to its frontier; each is free, leased or credited."""
+"""Who has which seeds. A campaign's rows tile it from 0 to its frontier; each is free, leased or credited.
+
+Free rows and settled ones have no unit, and merge with their like.
+"""
 
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
@@ -58,19 +61,31 @@ def credit(store: Store, campaign: int, start: int, stop: int, unit: str) -> int
     return seeds
 
 
+def _disown(store: Store, unit: str, state: str, new_state: str) -> list[tuple[int, int, int]]:
+    """Take a unit's rows in this state from it. Return the campaign, start and stop of each."""
+    sql = "SELECT campaign, start, stop FROM ranges WHERE unit = ? AND state = ?"
+    rows = store.run(sql, unit, state).fetchall()
+    for campaign, start, stop in rows:
+        before = store.value(
+            """SELECT iif(state = ? AND unit IS NULL, start, NULL) FROM ranges
+            WHERE campaign = ? AND start < ? ORDER BY start DESC LIMIT 1""",
+            *(new_state, campaign, start),
+        )
+        after = store.value(
+            "SELECT stop FROM ranges WHERE campaign = ? AND start = ? AND state = ? AND unit IS NULL",
+            *(campaign, stop, new_state),
+        )
+        start, stop = start if before is None else before, after or stop
+        store.run("DELETE FROM ranges WHERE campaign = ? AND start >= ? AND start < ?", campaign, start, stop)
+        store.run("INSERT INTO ranges VALUES (?, ?, ?, ?, NULL)", campaign, start, stop, new_state)
+    return rows
+
+
 def free(store: Store, unit: str, state: str = "leased") -> None:
-    """Free a unit's rows in this state. They merge with their free neighbours."""
-    rows = store.run("SELECT campaign, start, stop FROM ranges WHERE unit = ? AND state = ?", unit, state)
-    for campaign, start, stop in rows.fetchall():
+    for campaign, start, stop in _disown(store, unit, state, "free"):
         if state == "credited":
             store.run("UPDATE campaigns SET covered = covered - ? WHERE id = ?", stop - start, campaign)
-        before = store.run(
-            "SELECT start, state FROM ranges WHERE campaign = ? AND start < ? ORDER BY start DESC LIMIT 1",
-            *(campaign, start),
-        ).fetchone()
-        after = store.value(
-            "SELECT stop FROM ranges WHERE campaign = ? AND start = ? AND state = 'free'", campaign, stop
-        )
-        start, stop = before[0] if before and before[1] == "free" else start, after or stop
-        store.run("DELETE FROM ranges WHERE campaign = ? AND start >= ? AND start < ?", campaign, start, stop)
-        store.run("INSERT INTO ranges VALUES (?, ?, ?, 'free', NULL)", campaign, start, stop)
+
+
+def settle(store: Store, unit: str) -> None:
+    _disown(store, unit, "credited", "credited")

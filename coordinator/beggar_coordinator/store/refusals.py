@@ -36,3 +36,13 @@ def latest(store: Store, limit: int) -> list[Refusal]:
 def latest_of(store: Store, volunteer: str, limit: int) -> list[Refusal]:
     sql = "SELECT * FROM refusals WHERE volunteer = ? ORDER BY number DESC LIMIT ?"
     return store.rows(Refusal, sql, volunteer, limit)
+
+
+def count_since(store: Store, time: float) -> dict[str, int]:
+    """By code."""
+    return dict(store.run("SELECT code, count(*) FROM refusals WHERE time >= ? GROUP BY code", time))
+
+
+def drop_before(store: Store, time: float, limit: int) -> None:
+    old = "SELECT number FROM refusals WHERE time < ? LIMIT ?"
+    store.run(f"DELETE FROM refusals WHERE number IN ({old})", time, limit)

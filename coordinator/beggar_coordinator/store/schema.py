@@ -235,3 +235,47 @@ CREATE TABLE project (name TEXT PRIMARY KEY, value TEXT NOT NULL)
 def m004_scoreboard(db: Database) -> None:
     for statement in _SCOREBOARD_TABLES.split(";"):
         db.execute(statement)
+
+
+# A settled unit's row is gone. Its seeds are in a credited range with no unit, and its credit is in
+# `credits.settled_deals` and `daily_totals`. A hidden volunteer's name and team are blank, and wait in
+# the `hidden_` columns, so that no public query has to remember to leave them out.
+_OPERATOR_TABLES = """
+CREATE INDEX units_by_verdict ON units (judged) WHERE state = 'judged';
+CREATE INDEX units_expired ON units (expires) WHERE state = 'expired';
+CREATE INDEX audits_waiting ON audits (created) WHERE auditing_unit IS NULL;
+CREATE INDEX inbox_by_time ON inbox (received, unit);
+CREATE INDEX refusals_by_time ON refusals (time, code);
+ALTER TABLE credits ADD COLUMN settled_deals INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE credits ADD COLUMN settled_units INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE daily_totals (
+    campaign INTEGER NOT NULL REFERENCES campaigns,
+    day INTEGER NOT NULL,
+    deals INTEGER NOT NULL,
+    audit_deals INTEGER NOT NULL,
+    units INTEGER NOT NULL,
+    PRIMARY KEY (campaign, day)
+) WITHOUT ROWID;
+ALTER TABLE volunteers ADD COLUMN hidden_name TEXT;
+ALTER TABLE volunteers ADD COLUMN hidden_team TEXT;
+ALTER TABLE volunteers ADD COLUMN ban TEXT;
+CREATE TABLE set_aside (
+    unit TEXT PRIMARY KEY REFERENCES inbox ON DELETE CASCADE,
+    error TEXT NOT NULL,
+    time REAL NOT NULL
+);
+CREATE TABLE actions (
+    number INTEGER PRIMARY KEY,
+    time REAL NOT NULL,
+    operator TEXT NOT NULL,
+    action TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    detail TEXT NOT NULL
+)
+"""
+
+
+@migrations()
+def m005_operating(db: Database) -> None:
+    for statement in _OPERATOR_TABLES.split(";"):
+        db.execute(statement)

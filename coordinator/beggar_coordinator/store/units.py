@@ -1,9 +1,9 @@
-"""Units, and the inbox of results that wait for their verdict.
+"""Units, until they settle.
 
 A unit is `leased`, perhaps `expired`, then `returned` while its result is in the inbox, and at last `judged`.
 """
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from beggar_coordinator.store.database import Store
 
@@ -33,7 +33,7 @@ class Lease:
 
 
 def add(store: Store, unit: Lease) -> None:
-    values = astuple(unit)
+    values = vars(unit).values()
     store.run(f"INSERT INTO units VALUES ({', '.join('?' * len(values))})", *values)
 
 
@@ -45,8 +45,9 @@ def get(store: Store, unit: str) -> Lease:
     return store.rows(Lease, "SELECT * FROM units WHERE id = ?", unit)[0]
 
 
-def overdue(store: Store, now: float) -> list[str]:
-    return [row[0] for row in store.run("SELECT id FROM units WHERE state = 'leased' AND expires < ?", now)]
+def overdue(store: Store, now: float, limit: int) -> list[str]:
+    sql = "SELECT id FROM units WHERE state = 'leased' AND expires < ? ORDER BY expires LIMIT ?"
+    return [row[0] for row in store.run(sql, now, limit)]
 
 
 def outstanding(store: Store, volunteer: str) -> list[tuple[str, int, str]]:
@@ -64,23 +65,9 @@ def count_leased(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM units WHERE state = 'leased'"))
 
 
-def mark_expired(store: Store, unit: str) -> None:
-    store.run("UPDATE units SET state = 'expired' WHERE id = ?", unit)
-
-
-def put_in_inbox(store: Store, unit: str, frame: bytes, now: float) -> None:
-    store.run("INSERT INTO inbox VALUES (?, ?, ?)", unit, frame, now)
-    store.run("UPDATE units SET state = 'returned' WHERE id = ?", unit)
-
-
-def inbox(store: Store) -> list[str]:
-    return [row[0] for row in store.run("SELECT unit FROM inbox ORDER BY received")]
-
-
-def from_inbox(store: Store, unit: str) -> tuple[bytes, float]:
-    """The result's frame, and when it came."""
-    frame, received = store.run("SELECT frame, received FROM inbox WHERE unit = ?", unit).fetchone()
-    return frame, received
+def mark_expired(store: Store, unit: str, now: float) -> None:
+    """`expires` becomes the time at which the lease did end."""
+    store.run("UPDATE units SET state = 'expired', expires = max(issued, ?) WHERE id = ?", now, unit)
 
 
 def mark_judged(store: Store, unit: str, credit: int, code: str, reason: str, now: float) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from beggar.protocol.keys import fingerprint
 from beggar.protocol.messages import Hello
-from beggar_coordinator.store import tallies
+from beggar_coordinator.store import profiles, tallies
 from beggar_coordinator.store.database import Store
 
 
@@ -33,13 +33,13 @@ def register(store: Store, hello: Hello, now: float) -> int:
         VALUES (?, ?, ?, '', ?, (SELECT coalesce(max(number), 0) + 1 FROM volunteers))""",
         *(volunteer, hello.volunteer, hello.name, now),
     ).rowcount
-    if "name" in hello.changed:
-        sql = "UPDATE volunteers SET name = ?1, forgotten = iif(?1 = '', forgotten, NULL) WHERE id = ?2"
-        store.run(sql, hello.name, volunteer)
-    if is_new or "team" in hello.changed or hello.forget:
-        tallies.set_team(store, volunteer, "" if hello.forget else hello.team, now)
     if hello.forget:
-        store.run("UPDATE volunteers SET name = '', forgotten = ? WHERE id = ?", now, volunteer)
+        profiles.forget(store, volunteer, now)
+    else:
+        if "name" in hello.changed:
+            profiles.set_name(store, volunteer, hello.name)
+        if is_new or "team" in hello.changed:
+            profiles.set_team(store, volunteer, hello.team, now)
     store.run(
         """INSERT INTO machines (volunteer, token, client, last_hello) VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT (volunteer, token) DO UPDATE SET client = ?3, last_hello = ?4""",
@@ -88,7 +88,7 @@ def add_credit(store: Store, volunteer: str, campaign: int, deals: int, units: i
     sql = "UPDATE campaigns SET searched = searched + ?, units = units + ? WHERE id = ?"
     store.run(sql, deals, units, campaign)
     store.run(
-        """INSERT INTO credits VALUES (?1, ?2, ?3, ?4)
+        """INSERT INTO credits (volunteer, campaign, deals, units) VALUES (?1, ?2, ?3, ?4)
         ON CONFLICT (volunteer, campaign) DO UPDATE SET deals = deals + ?3, units = units + ?4""",
         *(volunteer, campaign, deals, units),
     )

@@ -142,7 +142,9 @@ class Api:
         raise ApiError(404, "not_found", "there is no such route")
 
     async def _project(self, _: Request) -> Json:
-        return await self._service.browse(scoreboard.project_json, self._service.key.public, time.time())
+        return await self._service.store.browse(
+            scoreboard.project_json, self._service.key.public, time.time()
+        )
 
     async def _games(self, request: Request) -> Json:
         query = _query(_GameQuery, request)
@@ -150,20 +152,20 @@ class Api:
         page = query.status == "loop", query.sort == "tricks", query.limit + 1, query.offset
         return _page(
             "games",
-            [each.as_json() for each in await self._service.browse(games.search, filters, *page)],
+            [each.as_json() for each in await self._service.store.browse(games.search, filters, *page)],
             query,
         )
 
     async def _volunteers(self, request: Request) -> Json:
         query = _query(_VolunteerQuery, request)
-        rows = await self._service.browse(
+        rows = await self._service.store.browse(
             tallies.volunteers, query.limit + 1, query.offset, query.sort, query.team
         )
         return _page("volunteers", [scoreboard.volunteer_json(each, time.time()) for each in rows], query)
 
     async def _teams(self, request: Request) -> Json:
         query = _query(_TeamQuery, request)
-        rows = await self._service.browse(tallies.teams, query.limit + 1, query.offset, query.sort)
+        rows = await self._service.store.browse(tallies.teams, query.limit + 1, query.offset, query.sort)
         return _page("teams", [scoreboard.team_json(each, time.time()) for each in rows], query)
 
     async def _volunteer(self, request: Request) -> Json:
@@ -173,7 +175,7 @@ class Api:
             rank = 1 + tallies.count_above(store, int(volunteer.credit))
             return scoreboard.volunteer_page(store, volunteer, rank, time.time())
 
-        return await self._service.browse(page)
+        return await self._service.store.browse(page)
 
     async def _read_body(self, request: Request) -> bytes:
         body = b""
@@ -196,9 +198,9 @@ class Api:
         self._waiting += 1
         try:
             deal = await service.for_the_public(parse_deal, submission.deal)
-            campaign = await service.browse(submissions.campaign_for, deal, submission.rules)
+            campaign = await service.store.browse(submissions.campaign_for, deal, submission.rules)
             game, best = await service.for_the_public(submissions.play, deal, campaign.rules)
-            return await service.write(
+            return await service.store.write(
                 submissions.keep, campaign, submission.name or "", game, best, time.time()
             )
         finally:

@@ -20,8 +20,10 @@ from beggar.protocol.messages import (
     Receipt,
     Request,
     Result,
+    Unit,
+    Wait,
 )
-from beggar_coordinator import leases, reports
+from beggar_coordinator import leases, metrics, reports
 from beggar_coordinator.leases import Machine
 from beggar_coordinator.service import Service
 from beggar_coordinator.store import volunteers
@@ -102,9 +104,9 @@ class Connection:
 
     async def _greet(self) -> Machine:
         hello = await self._read_hello()
-        if not await self._service.read(volunteers.knows, hello):
+        if not await self._service.store.read(volunteers.knows, hello):
             self._gate.admit_new_key(self._network, time.monotonic())
-        machine, welcome = await self._service.write(leases.greet, hello, time.time())
+        machine, welcome = await self._service.store.write(leases.greet, hello, time.time())
         await self._send(welcome)
         await self._send_standing(machine)
         return machine
@@ -125,22 +127,32 @@ class Connection:
     async def _handle(self, machine: Machine, frame: bytes) -> None:
         envelope, service = Envelope.of(frame), self._service
         if envelope.kind == Request.kind:
-            await self._send(await service.write(leases.lease, service.settings, machine, time.time()))
+            with metrics.request_seconds.time():
+                await self._send(await self._lease(machine))
         elif envelope.kind == Result.kind:
             result = envelope.verify(Result, machine.key)
-            answer = await service.write(leases.receive, machine.volunteer, result, frame, time.time())
+            answer = await service.store.write_first(
+                leases.receive, machine.volunteer, result, frame, time.time()
+            )
             if answer:
                 await self._send(answer)
             elif result.unit in self._deliveries:
                 self._repeated.add(result.unit)
             else:
-                delivery = self._deliver(machine, result.unit, service.receipt(result.unit))
+                delivery = self._deliver(machine, result.unit, service.verification.receipt(result.unit))
                 self._deliveries[result.unit] = asyncio.create_task(delivery)
         elif envelope.kind == AskLeaders.kind and time.monotonic() >= self._next_leaders:
             self._next_leaders = time.monotonic() + _LEADERS_SECONDS
-            await self._send(await service.browse(reports.leaders))
+            await self._send(await service.store.browse(reports.leaders))
         elif envelope.kind == Hello.kind:
             raise ProtocolError("out_of_order", "hello was already said")
+
+    async def _lease(self, machine: Machine) -> Unit | Wait:
+        service = self._service
+        if seconds := service.verification.seconds_to_stay_away():
+            metrics.busy_answers.inc()
+            return Wait(seconds=seconds, reason="the coordinator is busy replaying results")
+        return await service.store.write_first(leases.lease, service.settings, machine, time.time())
 
     async def _deliver(self, machine: Machine, unit: str, judged: Awaitable[Receipt]) -> None:
         receipt = await asyncio.shield(judged)
@@ -153,4 +165,4 @@ class Connection:
             await self._send_standing(machine, unit)
 
     async def _send_standing(self, machine: Machine, unit: str | None = None) -> None:
-        await self._send(await self._service.read(reports.standing, machine.volunteer, unit))
+        await self._send(await self._service.store.read(reports.standing, machine.volunteer, unit))

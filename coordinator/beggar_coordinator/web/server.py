@@ -8,10 +8,13 @@ import socket
 import ssl
 import sys
 import threading
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import uvicorn
+from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -23,10 +26,11 @@ from starlette.websockets import WebSocket
 
 from beggar.errors import BeggarError, InputError
 from beggar.protocol.messages import MAX_MESSAGE_BYTES
+from beggar_coordinator import metrics
 from beggar_coordinator.export.schedule import Schedule
 from beggar_coordinator.export.snapshot import SITE
 from beggar_coordinator.service import Service
-from beggar_coordinator.store import progress
+from beggar_coordinator.store import project
 from beggar_coordinator.web.api import Api
 from beggar_coordinator.web.connection import Connection
 from beggar_coordinator.web.gate import Gate
@@ -45,23 +49,26 @@ class Listening:
     stop_with_stdin: bool = False
 
 
-def _app(service: Service) -> Starlette:
+def _app(service: Service, online: dict[int, Connection]) -> Starlette:
     gate = Gate(service.settings)
-    online: dict[int, Connection] = {}
 
     async def health(_: Request) -> Response:
         return JSONResponse({"status": "ok"})
 
+    async def measures(_: Request) -> Response:
+        text = await service.store.browse(metrics.exposition, service.pulse, time.time())
+        return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
     async def volunteer(websocket: WebSocket) -> None:
         await Connection(websocket, service, gate, online).run()
 
-    routes = [*Api(service, gate).routes(), Route("/health", health), WebSocketRoute("/ws", volunteer)]
+    routes = [WebSocketRoute("/ws", volunteer), Route("/health", health), Route("/metrics", measures)]
     page = Route("/{file:path}", StaticFiles(directory=SITE, html=True), methods=["GET"])
     # Any site may read and submit, as an export on another host does. There are no cookies to abuse.
     anywhere = Middleware(
         CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], expose_headers=["*"]
     )
-    return Starlette(routes=[*routes, page], middleware=[anywhere])
+    return Starlette(routes=[*routes, *Api(service, gate).routes(), page], middleware=[anywhere])
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -73,6 +80,16 @@ def _bind(host: str, port: int) -> socket.socket:
         raise BeggarError(f"cannot listen on {host} port {port}: {cause}; see --host and --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, and a process usually starts with leave for only 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, hard if hard > 0 else 2**16), hard))
 
 
 def _stop_when_stdin_closes(server: uvicorn.Server) -> None:
@@ -87,13 +104,15 @@ def _stop_when_stdin_closes(server: uvicorn.Server) -> None:
 
 def serve(service: Service, listening: Listening, exports: Schedule | None) -> None:
     """Print the URL to join on standard output, and run until a signal comes."""
+    _allow_many_connections()
     listener = _bind(listening.host, listening.port)
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(listening.host, listening.host)
     address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     url = listening.public_url or f"{'https' if listening.tls_cert else 'http'}://{address}"
     join_url = f"{url.rstrip('/')}/#{service.key.fingerprint}"
+    online: dict[int, Connection] = {}
     config = uvicorn.Config(
-        _app(service),
+        _app(service, online),
         ws="websockets-sansio",
         ws_per_message_deflate=False,  # compression would cost more memory than all the rest
         ws_max_size=MAX_MESSAGE_BYTES,
@@ -117,10 +136,10 @@ def serve(service: Service, listening: Listening, exports: Schedule | None) -> N
         _stop_when_stdin_closes(server)
 
     async def run() -> None:
-        async with service.running():
-            await service.write(progress.set_public_url, url.rstrip("/"))
+        async with service.running(online):
+            await service.store.write(project.set_public_url, url.rstrip("/"))
             print(f"Volunteers can join with: beggar join '{join_url}'", flush=True)
-            log.info("The scoreboard is at %s", url)
+            log.info("The scoreboard is at %s", url, extra={"event": "started", "join_url": join_url})
             exporting = exports and asyncio.create_task(exports.run())
             await server.serve([listener])
             if exporting:
@@ -128,4 +147,4 @@ def serve(service: Service, listening: Listening, exports: Schedule | None) -> N
 
     gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
     asyncio.run(run())
-    log.info("Stopped.")
+    log.info("Stopped.", extra={"event": "stopped"})

@@ -1,0 +1,79 @@
+"""A whole home in one zip file, and back again."""
+
+import os
+import shutil
+import zipfile
+import zlib
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from beggar.errors import BeggarError, InputError
+from beggar_coordinator.home import DATABASE_FILE, KEY_FILE, claim_home, open_home
+from beggar_coordinator.settings import SETTINGS_FILE
+from beggar_coordinator.store import books
+from beggar_coordinator.store.database import Store
+
+_NEEDED = KEY_FILE, DATABASE_FILE
+
+
+def _is_backup(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return set(_NEEDED) <= set(archive.namelist())
+    except zipfile.BadZipFile:
+        return False
+
+
+def _flush(file: Path) -> None:
+    with file.open("r+b") as opened:
+        os.fsync(opened.fileno())
+
+
+def back_up(store: Store, home: Path, file: Path) -> None:
+    """An older backup of the same name is replaced only once the new one is whole."""
+    if not file.parent.is_dir():
+        raise InputError(f"there is no folder {file.parent}")
+    if file.exists() and not (file.is_file() and (file.stat().st_size == 0 or _is_backup(file))):
+        raise InputError(f"{file} exists and is no backup, so it is left alone: choose another name")
+    with TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as scratch:
+        copy, draft = Path(scratch, DATABASE_FILE), Path(scratch, "draft")
+        store.copy_to(copy)
+        with zipfile.ZipFile(
+            draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive:
+            for path in (home / KEY_FILE, copy, *home.glob(SETTINGS_FILE)):
+                archive.write(path, path.name)
+        draft.chmod(0o600)
+        _flush(draft)
+        draft.replace(file)
+
+
+def _unpack(file: Path, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            for name in {*_NEEDED, SETTINGS_FILE} & set(archive.namelist()):
+                with archive.open(name) as packed, (folder / name).open("wb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)
+                (folder / name).chmod(0o600)
+        _, store = open_home(folder)
+        with closing(store), store.transaction(writes=False):
+            fault = next(books.damage(store), None)
+    except (zipfile.BadZipFile, zlib.error, EOFError, BeggarError) as error:
+        fault = str(error).replace(f"{folder}{os.sep}", "")
+    if fault:
+        raise BeggarError(f"cannot restore {file}: {fault}")
+
+
+def restore(file: Path, home: Path) -> None:
+    """Nothing is overwritten. Settings already in the home are kept."""
+    if not _is_backup(file):
+        raise InputError(f"{file} is no whole backup made by `beggar-coordinator backup`")
+    with claim_home(home), TemporaryDirectory(dir=home, prefix=".restoring.") as scratch:
+        if kept := [*home.glob(KEY_FILE), *home.glob(f"{DATABASE_FILE}*")]:
+            raise BeggarError(f"{home} already holds {kept[0].name}: move it away, or use another --home")
+        _unpack(file, Path(scratch))
+        for name in (DATABASE_FILE, SETTINGS_FILE, KEY_FILE):  # with no key, half a restore cannot be served
+            if Path(scratch, name).exists() and not (home / name).exists():
+                _flush(Path(scratch, name))
+                Path(scratch, name).replace(home / name)

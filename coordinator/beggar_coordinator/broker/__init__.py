@@ -1,0 +1,1 @@
+"""Verifiers on RabbitMQ. It needs the `broker` extra."""

@@ -1,0 +1,91 @@
+"""`campaign add`, `list`, `pause` and `resume`."""
+
+import json
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from beggar.commands import Finite, json_option, setup_options
+from beggar.game.rules import Setup
+from beggar_coordinator.commands.options import home_option, log_action, open_store
+from beggar_coordinator.status_text import campaign_lines
+
+if TYPE_CHECKING:
+    from beggar_coordinator.store.database import Store
+
+_CAMPAIGN = click.IntRange(1, 2**31)
+
+
+@click.group()
+def campaign() -> None:
+    """Add, list, pause and resume campaigns. A running coordinator follows at once."""
+
+
+def _show_campaigns(store: "Store", as_json: bool, only: int | None = None) -> str:
+    from beggar_coordinator import operator_reports
+    from beggar_coordinator.store import campaigns
+
+    shown = [
+        operator_reports.campaign_report(store, each, time.time())
+        for each in campaigns.every(store)
+        if only in (None, each.id)
+    ]
+    if as_json:
+        return json.dumps(shown[0] if only else {"campaigns": shown})
+    return "\n".join(line for report in shown for line in campaign_lines(report))
+
+
+@campaign.command()
+@home_option
+@setup_options
+@click.option(
+    "--weight", type=Finite(0.001, 1e6), default=1, show_default=True, help="Its share of the time."
+)
+@json_option
+def add(home: Path, setup: Setup, weight: float, as_json: bool) -> None:
+    """Start a campaign on another rule set or deck."""
+    from beggar_coordinator.store import campaigns
+
+    with open_store(home, writes=True, create=True) as store:
+        number = campaigns.add(store, setup, weight, time.time()).id
+        log_action(store, "campaign add", number, f"{setup}, weight {weight:g}")
+        text = _show_campaigns(store, as_json, number)
+    click.echo(text)
+
+
+@campaign.command("list")
+@home_option
+@json_option
+def list_(home: Path, as_json: bool) -> None:
+    """Show each campaign's progress, longest game and loops."""
+    with open_store(home) as store:
+        click.echo(_show_campaigns(store, as_json))
+
+
+def _set_paused(home: Path, number: int, paused: bool, as_json: bool) -> None:
+    from beggar_coordinator.store import campaigns
+
+    with open_store(home, writes=True) as store:
+        text = _show_campaigns(store, as_json, campaigns.set_paused(store, number, paused).id)
+        log_action(store, "campaign pause" if paused else "campaign resume", number)
+    click.echo(text)
+
+
+@campaign.command()
+@click.argument("number", type=_CAMPAIGN)
+@home_option
+@json_option
+def pause(number: int, home: Path, as_json: bool) -> None:
+    """Lease no more of a campaign. Units already out are still credited."""
+    _set_paused(home, number, True, as_json)
+
+
+@campaign.command()
+@click.argument("number", type=_CAMPAIGN)
+@home_option
+@json_option
+def resume(number: int, home: Path, as_json: bool) -> None:
+    """Lease a paused campaign again."""
+    _set_paused(home, number, False, as_json)

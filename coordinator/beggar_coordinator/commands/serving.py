@@ -1,0 +1,178 @@
+"""`serve` and `verifier`: the commands that keep running."""
+
+import ipaddress
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from beggar.commands import Command, Finite, usable_cores
+from beggar.errors import BeggarError, InputError
+from beggar_coordinator.commands.options import (
+    FILE,
+    FOLDER,
+    WEB_ADDRESS,
+    Address,
+    config_option,
+    home_option,
+    setting,
+)
+from beggar_coordinator.logs import start_logging
+from beggar_coordinator.settings import Settings
+
+if TYPE_CHECKING:
+    from beggar_coordinator.replayers import Replayers
+
+_USEFUL_THREADS = 4  # Python's own share of a replay keeps more from helping
+
+
+def _limit(name: str, kind: click.ParamType[Any], help_text: str) -> Callable[[Command], Command]:
+    default = getattr(Settings, name.replace("-", "_"))
+    return setting(f"--{name}", type=kind, default=default, show_default=True, help=help_text)
+
+
+def _networks(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    networks = tuple(" ".join(given).replace(",", " ").split())
+    for network in networks:
+        try:
+            ipaddress.ip_network(network)
+        except ValueError:
+            raise click.BadParameter(f"{network!r} is no IP address or network") from None
+    return networks
+
+
+def _shared_options(command: Command) -> Command:
+    for option in (
+        setting(
+            "--log-level",
+            type=click.Choice(["debug", "info", "warning", "error"], False),
+            default="info",
+            show_default=True,
+            help="debug logs every unit.",
+        ),
+        setting(
+            "--log-format",
+            type=click.Choice(["text", "json"], False),
+            default="text",
+            show_default=True,
+            help="json gives an object a line.",
+        ),
+        setting(
+            "--replay-threads",
+            type=click.IntRange(1, 256),
+            default=lambda: min(usable_cores(), _USEFUL_THREADS),
+            help=f"Results to replay at once.  [default: the cores, up to {_USEFUL_THREADS}]",
+        ),
+        setting(
+            "--broker",
+            type=Address("amqp", "amqps", forbidden="#"),
+            metavar="AMQP_URL",
+            help="The RabbitMQ through which results go to verifiers.",
+        ),
+        config_option,
+        home_option,
+    ):
+        command = option(command)
+    return command
+
+
+def _need_broker_library() -> None:
+    if not find_spec("aio_pika"):
+        raise BeggarError("--broker needs the broker extra: in Beggar's folder, run pip install '.[broker]'")
+
+
+def _replayers(broker: str | None, threads: int) -> "Replayers":
+    from beggar_coordinator.replayers import Threads
+
+    if not broker:
+        return Threads(threads)
+    _need_broker_library()
+    from beggar_coordinator.broker.dispatcher import Dispatcher
+
+    return Dispatcher(broker)
+
+
+@click.command()
+@_shared_options
+@setting("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 opens it to other machines.")
+@setting("--port", type=click.IntRange(0, 65535), default=8344, show_default=True, help="0 takes a free one.")
+@setting("--public-url", type=WEB_ADDRESS, help="The address that volunteers use, if not this one.")
+@setting("--tls-cert", type=FILE, help="Serve HTTPS with this PEM certificate chain.")
+@setting("--tls-key", type=FILE, help="The certificate's private key.")
+@setting(
+    "--trusted-proxy",
+    multiple=True,
+    callback=_networks,
+    metavar="ADDRESS",
+    help="Believe X-Forwarded-For from here.",
+)
+@_limit("unit-seconds", Finite(0.01, 86_400), "How long a full-sized unit should take.")
+@_limit("lease-seconds", Finite(0.01, 1e8), "How long before a unit is given to someone else.")
+@_limit("leases-per-volunteer", click.IntRange(1), "Units that one key may hold at once.")
+@_limit("connections-per-address", click.IntRange(1), "Connections at once from one address.")
+@_limit("new-keys-per-address", click.IntRange(1), "New keys or machines an hour from one address.")
+@_limit("submissions-per-minute", click.IntRange(1), "Deals that one address may submit.")
+@_limit("busy-backlog", click.IntRange(1), "Lease nothing while this many results wait for replay.")
+@setting("--export", "export_to", type=FOLDER, help="Keep an export of the public site in this folder.")
+@setting("--export-minutes", type=Finite(0.01, 1e6), default=60, show_default=True, help="How often.")
+@click.option("--stop-with-stdin", is_flag=True, hidden=True)
+def serve(
+    home: Path,
+    broker: str | None,
+    replay_threads: int,
+    log_format: str,
+    log_level: str,
+    host: str,
+    port: int,
+    public_url: str | None,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    trusted_proxy: tuple[str, ...],
+    export_to: Path | None,
+    export_minutes: float,
+    stop_with_stdin: bool,
+    **settings: Any,
+) -> None:
+    """Run the coordinator. A new home gets a key, a database and a classic campaign.
+
+    Each option can also be set in the environment, as in BEGGAR_COORDINATOR_PORT=80, or in a TOML file.
+    """
+    from beggar_coordinator.export.folder import check_replaceable
+    from beggar_coordinator.export.schedule import Schedule
+    from beggar_coordinator.home import claim_home, open_home
+    from beggar_coordinator.service import Service
+    from beggar_coordinator.web import server
+
+    if tls_key and not tls_cert:
+        raise InputError("--tls-key needs --tls-cert")
+    if export_to:
+        check_replaceable(export_to)
+    replayers = _replayers(broker, replay_threads)
+    start_logging(log_format, log_level)
+    with claim_home(home):
+        listening = server.Listening(
+            host, port, public_url, tls_cert, tls_key, trusted_proxy, stop_with_stdin
+        )
+        exports = Schedule(home, export_to, 60 * export_minutes) if export_to else None
+        service = Service(*open_home(home, create=True), Settings(**settings), replayers)
+        server.serve(service, listening, exports)
+
+
+@click.command()
+@_shared_options
+def verifier(home: Path, broker: str | None, replay_threads: int, log_format: str, log_level: str) -> None:
+    """Replay results for a coordinator that has the same --broker.
+
+    It needs neither the database nor the key, and reads only settings from a home.
+    """
+    import asyncio
+
+    if not broker:
+        raise InputError("a verifier needs --broker AMQP_URL, the same as its coordinator's")
+    _need_broker_library()
+    from beggar_coordinator.broker.verifier import run
+
+    start_logging(log_format, log_level)
+    asyncio.run(run(broker, replay_threads))

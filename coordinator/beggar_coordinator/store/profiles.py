@@ -1,0 +1,91 @@
+"""Volunteers as an operator sees and changes them: names, teams, hiding, bans and machines."""
+
+from dataclasses import dataclass
+
+from beggar_coordinator.store import tallies
+from beggar_coordinator.store.database import Store
+
+_NAME, _TEAM = "coalesce(hidden_name, name)", "coalesce(hidden_team, team)"
+_SELECT = f"""SELECT id, {_NAME} AS name, {_TEAM} AS team, credit, created, ban,
+    hidden_name IS NOT NULL AS hidden, forgotten IS NOT NULL AS forgotten FROM volunteers"""
+
+
+@dataclass(frozen=True)
+class Profile:
+    id: str
+    name: str
+    team: str
+    credit: str
+    created: float
+    ban: str | None  # its reason, which may be empty
+    hidden: bool
+    forgotten: bool
+
+
+@dataclass(frozen=True)
+class KnownMachine:
+    id: int
+    client: str
+    last_hello: float
+    last_result: float
+
+
+def get(store: Store, volunteer: str) -> Profile:
+    return store.rows(Profile, f"{_SELECT} WHERE id = ?", volunteer)[0]
+
+
+def every(store: Store) -> list[Profile]:
+    return store.rows(Profile, f"{_SELECT} ORDER BY total DESC, number")
+
+
+def with_id_from(store: Store, prefix: str) -> list[Profile]:
+    return store.rows(Profile, f"{_SELECT} WHERE id >= ?1 AND id < ?1 || 'g'", prefix)
+
+
+def named(store: Store, name: str) -> list[Profile]:
+    return store.rows(Profile, f"{_SELECT} WHERE {_NAME} = ?", name)
+
+
+def machines(store: Store, volunteer: str) -> list[KnownMachine]:
+    sql = "SELECT id, client, last_hello, last_result FROM machines WHERE volunteer = ? ORDER BY id"
+    return store.rows(KnownMachine, sql, volunteer)
+
+
+def set_name(store: Store, volunteer: str, name: str) -> None:
+    column = "hidden_name" if get(store, volunteer).hidden else "name"
+    sql = f"UPDATE volunteers SET {column} = ?1, forgotten = iif(?1 = '', forgotten, NULL) WHERE id = ?2"
+    store.run(sql, name, volunteer)
+
+
+def set_team(store: Store, volunteer: str, team: str, now: float) -> None:
+    if get(store, volunteer).hidden:
+        store.run("UPDATE volunteers SET hidden_team = ? WHERE id = ?", team, volunteer)
+    else:
+        tallies.set_team(store, volunteer, team, now)
+
+
+def hide(store: Store, volunteer: str, now: float) -> None:
+    sql = f"UPDATE volunteers SET hidden_name = {_NAME}, hidden_team = {_TEAM}, name = '' WHERE id = ?"
+    store.run(sql, volunteer)
+    tallies.set_team(store, volunteer, "", now)
+
+
+def unhide(store: Store, volunteer: str, now: float) -> None:
+    tallies.set_team(store, volunteer, get(store, volunteer).team, now)
+    sql = f"UPDATE volunteers SET name = {_NAME}, hidden_name = NULL, hidden_team = NULL WHERE id = ?"
+    store.run(sql, volunteer)
+
+
+def forget(store: Store, volunteer: str, now: float) -> None:
+    set_name(store, volunteer, "")
+    set_team(store, volunteer, "", now)
+    store.run("UPDATE volunteers SET forgotten = ? WHERE id = ?", now, volunteer)
+
+
+def ban_on(store: Store, volunteer: str) -> str | None:
+    reason: str | None = store.value("SELECT ban FROM volunteers WHERE id = ?", volunteer)
+    return reason
+
+
+def set_ban(store: Store, volunteer: str, reason: str | None) -> None:
+    store.run("UPDATE volunteers SET ban = ? WHERE id = ?", reason, volunteer)

@@ -1,0 +1,41 @@
+"""What the server notes for commands that run beside it."""
+
+import json
+from typing import NamedTuple
+
+from beggar_coordinator.store.database import Store
+
+PULSE_SECONDS = 10.0
+_MISSED_PULSES = 3
+
+
+class Pulse(NamedTuple):
+    machines: int
+    verifiers: int | None  # None without a broker, and 0 while it cannot be reached
+
+
+def _get(store: Store, name: str) -> str | None:
+    value: str | None = store.value("SELECT value FROM project WHERE name = ?", name)
+    return value
+
+
+def _set(store: Store, name: str, value: str) -> None:
+    store.run("INSERT OR REPLACE INTO project VALUES (?, ?)", name, value)
+
+
+def public_url(store: Store) -> str | None:
+    return _get(store, "url")
+
+
+def set_public_url(store: Store, url: str) -> None:
+    _set(store, "url", url)
+
+
+def pulse(store: Store, now: float) -> Pulse | None:
+    """None if no server is running."""
+    time, noted = json.loads(_get(store, "pulse") or "[0, null]")
+    return Pulse(*noted) if noted and abs(now - time) < _MISSED_PULSES * PULSE_SECONDS else None
+
+
+def set_pulse(store: Store, noted: Pulse | None, now: float) -> None:
+    _set(store, "pulse", json.dumps([now, noted]))
