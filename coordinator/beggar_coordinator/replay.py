@@ -1,11 +1,15 @@
 """`replay(unit, result)`: play everything that a result claims. It is pure: no database, key or clock."""
 
+import heapq
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
 from beggar.engine import family, general, selftest
+from beggar.engine.dealing import Numbers
 from beggar.engine.replayer import replay_seeds
 from beggar.engine.seeds import deal_of
 from beggar.errors import BeggarError
@@ -13,7 +17,7 @@ from beggar.game import reference
 from beggar.game.cards import Deal, read_deal
 from beggar.game.outcome import Game
 from beggar.game.rules import CLASSIC, Setup, UndecidedError
-from beggar.protocol.messages import MAX_CANDIDATES, MAX_REPLAY_CARDS, Result, Unit
+from beggar.protocol.messages import MAX_CANDIDATES, MAX_REPLAY_CARDS, Candidates, Relative, Result, Unit
 
 _BATCH = 1024  # a result is dropped at its first wrong batch, which bounds the work that a lie can cause
 _GAMES_OFFERED = 16  # of the candidates, for the scoreboard
@@ -33,38 +37,35 @@ class _FaultError(Exception):
     """Takes a code and a reason."""
 
 
-def _check_shape(unit: Unit, result: Result) -> None:
+def _columns(claims: Candidates) -> Numbers:
+    """A row of offsets and a row of cards."""
+    return np.fromiter(chain.from_iterable(claims), np.int64, 2 * len(claims)).reshape(-1, 2).T
+
+
+def _check_shape(unit: Unit, result: Result, candidates: Numbers, loops: Numbers) -> None:
     if result.start != unit.start or result.count > unit.count:
         raise _FaultError("wrong_range", "the range searched is not the unit's, or the first part of it")
-    claims = result.candidates + result.loops
-    if len(claims) > MAX_CANDIDATES or sum(cards for _, cards in claims) > MAX_REPLAY_CARDS:
+    lengths = np.concatenate((candidates[1], loops[1]))
+    if lengths.size > MAX_CANDIDATES or lengths.sum() > MAX_REPLAY_CARDS:
         limits = f"{MAX_CANDIDATES:,} games of {MAX_REPLAY_CARDS:,} cards in all"
         raise _FaultError("too_large", f"a result may hold {limits}")
-    for games in (result.candidates, result.loops):
-        previous = -1
-        for offset, _ in games:
-            if offset >= result.count:
-                raise _FaultError("outside_range", f"seed {unit.first_seed + offset} is outside the range")
-            if offset <= previous:
-                raise _FaultError(
-                    "not_rising", f"seed {unit.first_seed + offset} is repeated or out of order"
-                )
-            previous = offset
-    for offset, cards in result.candidates:
-        if cards < unit.threshold:
-            reason = (
-                f"seed {unit.first_seed + offset} has {cards} cards, under the threshold of {unit.threshold}"
-            )
-            raise _FaultError("below_threshold", reason)
+    for offsets in (candidates[0], loops[0]):
+        for offset in offsets[offsets >= result.count].tolist():
+            raise _FaultError("outside_range", f"seed {unit.first_seed + offset} is outside the range")
+        for offset in offsets[1:][offsets[1:] <= offsets[:-1]].tolist():
+            raise _FaultError("not_rising", f"seed {unit.first_seed + offset} is repeated or out of order")
+    for offset, cards in candidates.T[candidates[1] < unit.threshold].tolist():
+        reason = f"seed {unit.first_seed + offset} has {cards} cards, under the threshold of {unit.threshold}"
+        raise _FaultError("below_threshold", reason)
 
 
 def _describe(cards: int, is_loop: bool) -> str:
     return f"a {'loop' if is_loop else 'game'} of {cards} cards"
 
 
-def _check_lengths(unit: Unit, claims: tuple[tuple[int, int], ...], are_loops: bool) -> None:
-    for first in range(0, len(claims), _BATCH):
-        offsets, cards = np.array(claims[first : first + _BATCH], np.int64).T
+def _check_lengths(unit: Unit, claims: Numbers, are_loops: bool) -> None:
+    for first in range(0, claims.shape[1], _BATCH):
+        offsets, cards = claims[:, first : first + _BATCH]
         played = replay_seeds(unit.setup, unit.first_seed, offsets)
         for wrong in np.flatnonzero((played.cards != cards) | (played.is_loop != are_loops)):
             truth, claim = (
@@ -76,28 +77,42 @@ def _check_lengths(unit: Unit, claims: tuple[tuple[int, int], ...], are_loops: b
             )
 
 
-def _play_relatives(unit: Unit, result: Result, found: dict[int, int | None]) -> list[Game]:
-    relatives, setup = [], unit.setup
-    for relative in result.relatives:
-        deal = read_deal(relative.deal)
+def _play_relative(unit: Unit, relative: Relative) -> Game:
+    game, seed = (
+        general.play_even_deal(read_deal(relative.deal), unit.rules),
+        unit.first_seed + relative.offset,
+    )
+    if game.family != general.game_of(unit.setup, seed).family:
+        raise _FaultError("wrong_relative", f"{relative.deal} is not in the family of seed {seed}")
+    if game.cards != relative.cards:
+        raise _FaultError("wrong_length", f"{relative.deal} lasts {game.cards} cards, not {relative.cards}")
+    return game
+
+
+def _check_relatives(unit: Unit, relatives: tuple[Relative, ...], found: dict[int, int | None]) -> list[Game]:
+    """Return those that loop. One pass clears the others, and only what it leaves is looked into."""
+    setup, deals = unit.setup, [read_deal(relative.deal) for relative in relatives]
+    for relative, deal in zip(relatives, deals, strict=True):
         if unit.rules != CLASSIC or relative.offset not in found or not setup.is_even(deal):
             raise _FaultError("wrong_relative", f"{relative.deal} is no even deal, or has no candidate")
-        game, seed = general.play_even_deal(deal, unit.rules), unit.first_seed + relative.offset
-        if game.family != general.game_of(setup, seed).family:
-            raise _FaultError("wrong_relative", f"{relative.deal} is not in the family of seed {seed}")
-        if game.cards != relative.cards:
-            raise _FaultError(
-                "wrong_length", f"{relative.deal} lasts {game.cards} cards, not {relative.cards}"
-            )
-        relatives.append(game)
-    return relatives
+    if not relatives:
+        return []
+    played = general.cards_if_related(setup, unit.first_seed, [each.offset for each in relatives], deals)
+    left = [each for each, cards in zip(relatives, played, strict=True) if cards != each.cards]
+    return [game for relative in left if (game := _play_relative(unit, relative)).is_loop]
 
 
-def _best_games(unit: Unit, result: Result, relatives: list[Game], least_listed: int) -> list[Game]:
+def _best_games(unit: Unit, result: Result, relatives: list[Relative], least_listed: int) -> list[Game]:
     """The longest game, and the best deal of each family that may be listed."""
-    longest = sorted(result.candidates, key=lambda claim: -claim[1])[:_GAMES_OFFERED]
-    offered = longest[:1] + [claim for claim in longest[1:] if claim[1] >= least_listed]
-    games = relatives + [general.game_of(unit.setup, unit.first_seed + offset) for offset, _ in offered]
+    longest = heapq.nlargest(_GAMES_OFFERED, result.candidates, key=itemgetter(1))
+    best_cards = max([cards for _, cards in longest] + [each.cards for each in relatives], default=0)
+    least = min(least_listed, best_cards)
+    games = [
+        general.play_even_deal(read_deal(each.deal), unit.rules) for each in relatives if each.cards >= least
+    ]
+    games += [
+        general.game_of(unit.setup, unit.first_seed + offset) for offset, cards in longest if cards >= least
+    ]
     best = {game.family: game for game in sorted(games, key=lambda game: game.cards)}
     return [family.best_of(game) if game.cards >= least_listed else game for game in best.values()]
 
@@ -105,20 +120,21 @@ def _best_games(unit: Unit, result: Result, relatives: list[Game], least_listed:
 def replay(unit: Unit, result: Result, least_listed: int = 1) -> Verdict:
     """Games under `least_listed` cards cannot reach the scoreboard, so their families are not walked."""
     found: dict[int, int | None] = dict(result.candidates) | {offset: None for offset, _ in result.loops}
+    candidates, claimed_loops = _columns(result.candidates), _columns(result.loops)
     try:
-        _check_shape(unit, result)
-        _check_lengths(unit, result.candidates, are_loops=False)
-        _check_lengths(unit, result.loops, are_loops=True)
-        relatives = _play_relatives(unit, result, found)
+        _check_shape(unit, result, candidates, claimed_loops)
+        _check_lengths(unit, candidates, are_loops=False)
+        _check_lengths(unit, claimed_loops, are_loops=True)
+        looping = _check_relatives(unit, result.relatives, found)
     except _FaultError as fault:
         return Verdict(fault=(fault.args[0], fault.args[1]))
     except UndecidedError as error:
         return Verdict(fault=("wrong_length", str(error)))
-    loops: dict[Deal, int | None] = {game.deal: None for game in relatives if game.is_loop}
+    loops: dict[Deal, int | None] = {game.deal: None for game in looping}
+    finished = [each for each in result.relatives if read_deal(each.deal) not in loops]
     for offset, _ in result.loops[:_LOOPS_OFFERED]:
         loops[deal_of(unit.setup, unit.first_seed + offset)] = unit.first_seed + offset
-    games = _best_games(unit, result, [game for game in relatives if not game.is_loop], least_listed)
-    return Verdict(result.count, found, games, loops)
+    return Verdict(result.count, found, _best_games(unit, result, finished, least_listed), loops)
 
 
 @cache

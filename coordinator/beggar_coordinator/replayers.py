@@ -1,6 +1,8 @@
 """Where results are replayed: here in threads, or wherever a broker takes them."""
 
 import asyncio
+import os
+import sys
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -9,6 +11,8 @@ from typing import NamedTuple, Protocol
 from beggar.protocol.codec import Envelope
 from beggar.protocol.messages import Result, Unit
 from beggar_coordinator.replay import Verdict, prove_replayer, replay
+
+_NICE = 8
 
 
 class Job(NamedTuple):
@@ -36,12 +40,18 @@ class Replayers(Protocol):
     def running(self) -> AbstractAsyncContextManager[None]: ...
 
 
+def yield_to_requests() -> None:
+    """Lower this thread's priority. Elsewhere than on Linux that would lower the whole process's."""
+    if sys.platform == "linux":
+        os.nice(_NICE)
+
+
 class Threads:
     verifiers: int | None = None
 
     def __init__(self, threads: int) -> None:
         self.capacity = 4 * threads  # so that none idles while others are read and judged
-        self._pool = ThreadPoolExecutor(threads, "replay")
+        self._pool = ThreadPoolExecutor(threads, "replay", yield_to_requests)
 
     async def replay(self, job: Job) -> Verdict:
         return await asyncio.wrap_future(self._pool.submit(job.run))

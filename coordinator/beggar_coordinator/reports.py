@@ -1,29 +1,12 @@
 """What volunteers are told about the project."""
 
-from beggar.game.cards import write_deal
-from beggar.protocol.messages import Leaders, ListedGame, ListedTeam, ListedVolunteer, Refusal, Standing
+from beggar.protocol.messages import Leaders, ListedTeam, ListedVolunteer, Refusal, Standing
+from beggar_coordinator.ranking import Ranking, as_listed
 from beggar_coordinator.store import campaigns, games, refusals, tallies, units, volunteers
-from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
 _SHOWN, _BOARD_PEOPLE = 10, 50
 _BOARD_ROWS, _BOARD_CAMPAIGNS = 25, 8  # the message stays within its limit with the largest decks and names
-
-
-def _listed(campaign: Campaign, listings: list[games.Listing]) -> tuple[ListedGame, ...]:
-    return tuple(
-        ListedGame(
-            campaign=str(campaign.setup),
-            rules=campaign.rules,
-            is_loop=listing.game.is_loop,
-            deal=write_deal(listing.game.deal),
-            cards=listing.game.cards,
-            tricks=listing.game.tricks,
-            volunteer=str(listing.volunteer),
-            name=listing.name,
-        )
-        for listing in listings
-    )
 
 
 def leaders(store: Store) -> Leaders:
@@ -31,7 +14,7 @@ def leaders(store: Store) -> Leaders:
     listings = (
         games.longest(store, each.id, _BOARD_ROWS) + games.loops(store, each.id, _SHOWN) for each in shown
     )
-    listed = tuple(game for pair in zip(shown, listings, strict=True) for game in _listed(*pair))
+    listed = tuple(game for pair in zip(shown, listings, strict=True) for game in as_listed(*pair))
     return Leaders(
         games=listed,
         volunteers=tuple(
@@ -45,21 +28,22 @@ def leaders(store: Store) -> Leaders:
     )
 
 
-def standing(store: Store, volunteer: str, unit: str | None) -> Standing:
+def standing(store: Store, ranking: Ranking, volunteer: str, unit: str | None, now: float) -> Standing:
     """The games are from the campaign of this unit, or else from the first."""
     campaign = campaigns.get(store, units.get(store, unit).campaign) if unit else campaigns.every(store)[0]
     credit, credited_units = volunteers.credit(store, volunteer)
-    rank = 1 + tallies.count_above(store, credit)
+    ranking.refresh(store, now)
+    (rank, ranked), best = ranking.place(credit), games.personal_best(store, campaign.id, volunteer)
     return Standing(
         name=volunteers.name(store, volunteer),
         credit=str(credit),
         rank=rank,
-        volunteers=max(rank, tallies.count_above(store, 0)),
+        volunteers=ranked,
         units=credited_units,
         campaign=str(campaign.setup),
-        personal_best=games.personal_best(store, campaign.id, volunteer),
+        personal_best=best,
         loops=games.count_loops(store, campaign.id),
-        games=_listed(campaign, games.longest(store, campaign.id, _SHOWN)),
+        games=ranking.longest(store, campaign, best),
         refusals=tuple(
             Refusal(number=refusal.number, unit=refusal.unit, code=refusal.code, reason=refusal.reason)
             for refusal in refusals.latest_of(store, volunteer, _SHOWN)

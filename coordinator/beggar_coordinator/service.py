@@ -14,6 +14,7 @@ from beggar.errors import BeggarError
 from beggar.game.rules import UndecidedError
 from beggar.protocol.keys import Key
 from beggar_coordinator import chores
+from beggar_coordinator.ranking import Ranking
 from beggar_coordinator.replayers import Replayers
 from beggar_coordinator.settings import Settings
 from beggar_coordinator.store import campaigns, project
@@ -47,6 +48,7 @@ class Service:
     def __init__(self, key: Key, store: Store, settings: Settings, replayers: Replayers) -> None:
         self.key, self.settings, self.store = key, settings, Access(store)
         self.verification = Verification(self.store, settings, replayers)
+        self.ranking = Ranking()
         self._replayers, self._chance = replayers, SystemRandom()
         self._chore_thread, self._public_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._online: Sized = ()

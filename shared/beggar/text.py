@@ -18,6 +18,8 @@ def decode_text(data: bytes) -> str:
 
 def harmless(text: str) -> str:
     """Drop escape codes, direction overrides and the like, and make all white space single spaces."""
+    if text.isprintable():
+        return " ".join(text.split())
     hidden = ("Cc", "Cf", "Cs")
     kept = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in hidden)
     return " ".join("".join(kept).split())

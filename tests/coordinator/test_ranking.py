@@ -4,6 +4,7 @@ from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import MAX_MESSAGE_BYTES, Leaders, ListedGame, ListedTeam, ListedVolunteer
 from beggar_coordinator import reports
+from beggar_coordinator.ranking import Ranking
 from beggar_coordinator.store import tallies, volunteers
 from support.project import Project
 
@@ -19,7 +20,13 @@ def test_volunteers_and_teams_by_credit():
         ("x", 2, "9"),
         ("y", 1, "7"),
     ]
-    assert [reports.standing(project.store, ids[name], None).rank for name in "abcde"] == [3, 2, 4, 1, 5]
+    assert [reports.standing(project.store, Ranking(), ids[name], None, 0).rank for name in "abcde"] == [
+        3,
+        2,
+        4,
+        1,
+        5,
+    ]
     tallies.set_team(project.store, ids["b"], "x", project.now)
     assert [(each.name, each.members, each.credit) for each in tallies.teams(project.store, 9)] == [
         ("x", 3, "16")

@@ -18,6 +18,7 @@ from beggar_coordinator.store.schema import migrations
 
 Row = TypeVar("Row")
 _BUSY_SECONDS = 30
+_CACHE_KIB = 32 * 1024
 _WAL_BYTES_KEPT = 16 * 2**20  # a backup or a check makes the log grow while it reads
 
 
@@ -25,10 +26,14 @@ class StoreError(BeggarError):
     """The database could not be read or written. The transaction is rolled back."""
 
 
-@lru_cache(maxsize=8)
-def replay(rules: str, deal: str) -> str:
+@lru_cache(maxsize=1)  # SQLite calls it once for each column
+def replay(rules: str, deal: str, quickly: bool) -> str:
     """The SQL function through which every stored game enters, so no stored length is a client's word."""
-    return json.dumps(reference.play(read_deal(deal), rules).as_json())
+    if not quickly:
+        return json.dumps(reference.play(read_deal(deal), rules).as_json())
+    from beggar.engine.general import play_even_deal  # here, so that operators' commands start at once
+
+    return json.dumps(play_even_deal(read_deal(deal), rules).as_json())
 
 
 class Store:
@@ -45,12 +50,13 @@ class Store:
             for pragma in (
                 "journal_mode = WAL",
                 f"journal_size_limit = {_WAL_BYTES_KEPT}",
+                f"cache_size = -{_CACHE_KIB}",
                 "synchronous = FULL",
                 "foreign_keys = ON",
                 "secure_delete = ON",
             ):
                 self.db.execute(f"PRAGMA {pragma}")
-            connection.create_function("replay", 2, replay, deterministic=True)
+            connection.create_function("replay", 3, replay, deterministic=True)
             known = {
                 migration.name
                 for migration in migrations.pending(Database(memory=True, execute_plugins=False))

@@ -19,15 +19,19 @@ _COLUMNS = ", ".join(("seed", "deal", *PLAYED))
 _INSERT = f"""INSERT INTO {{table}} (campaign, volunteer, found, {_COLUMNS}) SELECT ?1, ?2, ?3, ?4, ?5,
     json_extract(game, '$.family'), json_extract(game, '$.cards'), json_extract(game, '$.tricks'),
     json_extract(game, '$.winner'), coalesce(json_extract(game, '$.cycle_cards'), 0),
-    coalesce(json_extract(game, '$.cycle_tricks'), 0) FROM (SELECT replay(?6, ?5) AS game) WHERE {{only}}"""
+    coalesce(json_extract(game, '$.cycle_tricks'), 0)
+    FROM (SELECT replay(?6, ?5, {{quickly}}) AS game) WHERE {{only}}"""
 _IF_LONGER = """ ON CONFLICT (campaign, {key}) DO UPDATE
     SET {also} seed = excluded.seed, deal = excluded.deal,
     cards = excluded.cards, tricks = excluded.tricks, winner = excluded.winner WHERE excluded.cards > cards"""
-_KEEP_FAMILY = _INSERT.format(table="families", only="true") + _IF_LONGER.format(key="family", also="")
+_KEEP_FAMILY = _INSERT.format(table="families", only="true", quickly=False) + _IF_LONGER.format(
+    key="family", also=""
+)
+# A crowd of newcomers brings a personal best with most results, which is too many for the reference player.
 _KEEP_BEST = _INSERT.format(
-    table="personal_bests", only="json_extract(game, '$.winner')"
+    table="personal_bests", only="json_extract(game, '$.winner')", quickly=True
 ) + _IF_LONGER.format(key="volunteer", also="found = excluded.found, family = excluded.family,")
-_KEEP_LOOP = _INSERT.format(table="loops", only="json_extract(game, '$.winner') IS NULL")
+_KEEP_LOOP = _INSERT.format(table="loops", only="json_extract(game, '$.winner') IS NULL", quickly=False)
 _SELECT = f"""SELECT {_COLUMNS}, volunteer, found, rules, coalesce(name, {{submitter}}, '') AS name,
     coalesce(volunteers.team, '') AS team
     FROM {{table}} AS game CROSS JOIN campaigns ON campaigns.id = campaign

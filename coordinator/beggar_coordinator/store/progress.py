@@ -1,5 +1,6 @@
 """What the progress page is drawn from. None of it grows with the number of units."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate
@@ -30,11 +31,12 @@ def speed(store: Store, campaign: int, now: float) -> float:
 def note_lengths(store: Store, unit: Lease, deals: int, lengths: Iterable[int]) -> None:
     """A unit sees only the buckets above its threshold, so its deals are counted at the first of those."""
     first = -(-unit.threshold // _BUCKET) * _BUCKET
-    games = Counter(cards - cards % _BUCKET for cards in lengths if cards >= first)
-    store.db.conn.executemany(
-        """INSERT INTO histogram VALUES (?, ?, ?, ?)
+    games = {first: 0} | Counter([cards - cards % _BUCKET for cards in lengths if cards >= first])
+    store.run(
+        """INSERT INTO histogram SELECT ?, key, value, ? * (CAST(key AS INTEGER) = ?)
+        FROM json_each(?) WHERE true
         ON CONFLICT DO UPDATE SET games = games + excluded.games, deals = deals + excluded.deals""",
-        [(unit.campaign, cards, games[cards], deals * (cards == first)) for cards in {first, *games}],
+        *(unit.campaign, deals, first, json.dumps(games)),
     )
 
 

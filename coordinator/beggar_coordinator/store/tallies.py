@@ -114,6 +114,12 @@ def count_above(store: Store, credit: int) -> int:
     return int(store.value("SELECT count(*) FROM volunteers WHERE total > 0 AND total > ?", float(credit)))
 
 
+def rising_totals(store: Store) -> list[float]:
+    """Of all with credit. They come as one value, as each row fetched would wait its turn for the GIL."""
+    sql = "SELECT group_concat(credit) FROM volunteers WHERE total > 0"
+    return sorted(map(float, filter(None, (store.value(sql) or "").split(","))))
+
+
 def forgotten_since(store: Store, time: float) -> list[Volunteer]:
     return store.rows(Volunteer, f"{_VOLUNTEER} WHERE forgotten >= ? ORDER BY number", time)
 

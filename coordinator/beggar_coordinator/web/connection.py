@@ -58,7 +58,10 @@ class Connection:
         except StoreError as error:
             log.error("%s", error)
             await self._hang_up("unavailable", "the coordinator cannot write to its database just now")
-        except _GONE:
+        except (
+            *_GONE,
+            asyncio.CancelledError,
+        ):  # uvicorn logs a traceback for each that it cancels as it stops
             pass
         finally:
             for delivery in self._deliveries.values():
@@ -165,4 +168,5 @@ class Connection:
             await self._send_standing(machine, unit)
 
     async def _send_standing(self, machine: Machine, unit: str | None = None) -> None:
-        await self._send(await self._service.store.read(reports.standing, machine.volunteer, unit))
+        store, ranking = self._service.store, self._service.ranking
+        await self._send(await store.read(reports.standing, ranking, machine.volunteer, unit, time.time()))

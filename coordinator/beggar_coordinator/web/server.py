@@ -1,7 +1,6 @@
 """Listening: the routes, TLS, and starting and stopping."""
 
 import asyncio
-import gc
 import logging
 import signal
 import socket
@@ -31,11 +30,15 @@ from beggar_coordinator.export.schedule import Schedule
 from beggar_coordinator.export.snapshot import SITE
 from beggar_coordinator.service import Service
 from beggar_coordinator.store import project
+from beggar_coordinator.web import garbage
 from beggar_coordinator.web.api import Api
 from beggar_coordinator.web.connection import Connection
 from beggar_coordinator.web.gate import Gate
 
 log = logging.getLogger(__name__)
+
+_PING_SECONDS = 120.0  # clients ping far more often; this only finds those that have vanished
+_SWITCH_SECONDS = 0.001  # the store's thread waits this long for the GIL after each statement, at worst
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,7 @@ def serve(service: Service, listening: Listening, exports: Schedule | None) -> N
         _app(service, online),
         ws="websockets-sansio",
         ws_per_message_deflate=False,  # compression would cost more memory than all the rest
+        ws_ping_interval=_PING_SECONDS,
         ws_max_size=MAX_MESSAGE_BYTES,
         ssl_certfile=listening.tls_cert,
         ssl_keyfile=listening.tls_key,
@@ -140,11 +144,13 @@ def serve(service: Service, listening: Listening, exports: Schedule | None) -> N
             await service.store.write(project.set_public_url, url.rstrip("/"))
             print(f"Volunteers can join with: beggar join '{join_url}'", flush=True)
             log.info("The scoreboard is at %s", url, extra={"event": "started", "join_url": join_url})
-            exporting = exports and asyncio.create_task(exports.run())
+            chores = [garbage.collect_when_grown(), *([exports.run()] if exports else [])]
+            tasks = [asyncio.create_task(chore) for chore in chores]
             await server.serve([listener])
-            if exporting:
-                exporting.cancel()
+            for task in tasks:
+                task.cancel()
 
-    gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
-    asyncio.run(run())
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+        runner.run(run())
     log.info("Stopped.", extra={"event": "stopped"})

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from beggar.engine.compiling import inline, kernel
-from beggar.engine.dealing import Cards, Seeds, as_debts, deal_row, seeds_at
+from beggar.engine.dealing import Cards, Numbers, Seeds, as_debts, deal_row, seeds_at
 from beggar.engine.seeds import deal_of
 from beggar.engine.table import (
     CARDS,
@@ -39,8 +39,8 @@ _TRICKS_BEFORE_PROOF = 1024  # looking for a loop triples the cost, and few game
 
 @inline
 def _classic_trick(table: Table) -> int:
-    """Return the cards laid."""
-    turn = table.marks[LEADER]
+    """Return the cards laid. A game's last trick is taken back, which leaves the position of its family."""
+    turn, tops = table.marks[LEADER], (table.marks[TOP], table.marks[TOP + 1])
     debt = laid = 0
     while holds(table, turn):
         count, card = take_turn(table, turn, laid, debt)
@@ -51,6 +51,7 @@ def _classic_trick(table: Table) -> int:
             pick_up(table, 1 - turn, laid)
             return laid
     table.marks[WINNER] = 2 - turn
+    table.marks[TOP], table.marks[TOP + 1] = tops
     return laid
 
 
@@ -85,16 +86,22 @@ def _play(table: Table, knockout: bool, tricks: int) -> None:
 
 
 @kernel
-def _same_position(one: Table, other: Table) -> bool:
-    if one.marks[LEADER] != other.marks[LEADER]:
-        return False
+def _same_hands(one: Table, other: Table, swapped: int) -> bool:
+    """`swapped` is 1 to compare two players' hands crosswise."""
     for seat in range(one.players):
-        if holds(one, seat) != holds(other, seat):
+        if holds(one, seat) != holds(other, seat ^ swapped):
             return False
+        top, other_top = one.marks[TOP + seat], other.marks[TOP + (seat ^ swapped)]
         for card in range(holds(one, seat)):
-            if one.hands[one.marks[TOP + seat] + card] != other.hands[other.marks[TOP + seat] + card]:
+            if one.hands[top + card] != other.hands[other_top + card]:
                 return False
     return True
+
+
+@inline
+def _same_position(one: Table, other: Table) -> bool:
+    turned = one.marks[LEADER] ^ other.marks[LEADER]
+    return bool(turned == 0 and _same_hands(one, other, turned))
 
 
 @inline
@@ -159,6 +166,35 @@ def _play_rows(rows: Cards, knockout: bool, table: Table, other: Table, out: Out
         _play_row(rows[index], knockout, table, other, out, index)
 
 
+@kernel
+def _compare_endings(
+    seeds: Seeds,
+    rows: Cards,
+    tables: tuple[Table, ...],
+    places: Cards,
+    row: Cards,
+    out: Outcomes,
+    cards: Numbers,
+) -> None:
+    one, two, other = tables
+    for index in range(cards.size):
+        deal_row(seeds, index, places, row)
+        _play_row(row, False, one, other, out, 0)
+        _play_row(rows[index], False, two, other, out, 1)
+        both_end = min(one.marks[WINNER], two.marks[WINNER]) > LOOP
+        if both_end and _same_hands(one, two, one.marks[LEADER] ^ two.marks[LEADER]):
+            cards[index] = two.marks[CARDS]
+
+
+def cards_if_related(setup: Setup, start: int, offsets: ArrayLike, deals: list[Deal]) -> Numbers:
+    """The cards of each even `classic` deal that ends as its seed's game does, and 0 for any other."""
+    seeds, cards = seeds_at(setup.deck, start, offsets), np.zeros(len(deals), np.int64)
+    rows = as_debts("".join(map("".join, deals))).reshape(-1, setup.deck.size)
+    scratch = np.zeros_like(seeds.debts), np.zeros(setup.deck.size, np.uint8), np.zeros(2, OUTCOME)
+    _compare_endings(seeds, rows, (new_table(2), new_table(2), new_table(2)), *scratch, cards)
+    return cards
+
+
 def play_rows(setup: Setup, rows: Cards) -> Outcomes:
     """The OUTCOME of each row of cards, cut into even hands."""
     outcomes = np.zeros(len(rows), OUTCOME)
@@ -177,8 +213,6 @@ def play_even_deal(deal: Deal, rules: str, seed: int | None = None) -> Game:
         return reference.play(deal, rules, seed)
     if rules == KNOCKOUT:
         return Game(deal, rules, cards, tricks, winner, write_deal(deal), seed=seed)
-    set_out(table, row)
-    _play(table, False, tricks - 1)
     return Game(deal, rules, cards, tricks, winner, write_deal(position(table)), seed=seed)
 
 

@@ -1,0 +1,86 @@
+"""A home with a past: many volunteers and many units, entered through the store's own functions."""
+
+import hashlib
+import time
+from pathlib import Path
+from random import Random
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from beggar.engine.general import game_of
+from beggar.game.rules import Setup
+from beggar.protocol.keys import Key
+from beggar.protocol.messages import PROTOCOL, Hello
+from beggar_coordinator import chores, leases
+from beggar_coordinator.home import open_home
+from beggar_coordinator.leases import Machine
+from beggar_coordinator.settings import DAY
+from beggar_coordinator.store import campaigns, games, ranges, units, volunteers
+from beggar_coordinator.store.database import Store
+from real_unit import COUNT, START, all_finds
+
+_ROUND = 10_000  # units out at once; they come back in any order
+
+
+def key_of(number: int) -> Key:
+    return Key(Ed25519PrivateKey.from_private_bytes(hashlib.sha256(str(number).encode()).digest()))
+
+
+def join(store: Store, number: int, now: float) -> Machine:
+    public, blank = key_of(number).public, bytes(16)
+    hello = Hello(
+        protocol=PROTOCOL,
+        volunteer=public,
+        machine=public[:16],
+        coordinator=bytes(32),
+        challenge=blank,
+        nonce=blank,
+        name=f"volunteer number {number}",
+        team=f"team {number % 100}",
+        rules=("classic",),
+        deal_functions=("beggar-deal-1",),
+    )
+    return leases.greet(store, hello, now)[0]
+
+
+def _add_round(store: Store, machines: list[Machine], count: int, chance: Random, now: float) -> None:
+    campaign, out = campaigns.get(store, 1), []
+    for number in range(campaign.units, campaign.units + count):
+        machine, start = machines[number % len(machines)], number * COUNT
+        whose = chance.randbytes(8).hex(), 1, machine.volunteer, machine.id, units.SEARCH
+        out.append(units.Lease(*whose, start, COUNT, 3200, 1000, now, now + DAY))
+        units.add(store, out[-1])
+        ranges.lease(store, campaign, start, start + COUNT, out[-1].id)
+    chance.shuffle(out)
+    for number, unit in enumerate(out):
+        credit = ranges.credit(store, 1, unit.start, unit.start + COUNT, unit.id)
+        units.mark_judged(store, unit.id, credit, "credited", "", now + number / 100)
+        volunteers.add_credit(store, unit.volunteer, 1, credit, 1, now)
+
+
+def make_home(home: Path, people: int, count: int, days_ago: float = 10) -> None:
+    (_, store), chance, then = open_home(home, create=True), Random(1), time.time() - days_ago * DAY
+    with store.transaction():
+        machines = [join(store, number, then) for number in range(people)]
+    for done in range(0, count, _ROUND):
+        with store.transaction():
+            _add_round(store, machines, min(_ROUND, count - done), chance, then + done / 100)
+    store.close()
+
+
+def settle(home: Path) -> None:
+    (_, store), has_more = open_home(home), True
+    while has_more:
+        with store.transaction():
+            has_more = chores.settle_some(store, time.time())
+    store.close()
+
+
+def fill_scoreboard(home: Path) -> None:
+    _, store = open_home(home)
+    longest = sorted(all_finds(), key=lambda find: -find[1])[: games.LISTED_FAMILIES]
+    with store.transaction():
+        for number, (offset, _, _) in enumerate(longest):
+            finder, game = games.Finder(key_of(number % 10).fingerprint), game_of(Setup(), START + offset)
+            games.keep_family(store, campaigns.get(store, 1), finder, game, time.time())
+    store.close()

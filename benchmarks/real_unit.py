@@ -1,0 +1,46 @@
+"""One real five-minute unit, searched once and kept, from which the load benchmark answers every lease."""
+
+import json
+from bisect import bisect_left
+from functools import cache, lru_cache
+
+from platformdirs import user_cache_path
+
+from beggar.commands import usable_cores
+from beggar.engine.crew import sweep
+from beggar.engine.selftest import best_searcher
+from beggar.game.rules import Setup
+from beggar.game.tail import STANDARD_TAIL
+from beggar.protocol.messages import Unit
+from beggar_client.work import Finds
+from beggar_coordinator import sizing
+from beggar_coordinator.settings import Settings
+
+START = 2**100
+COUNT = round(sizing.nominal_speed(Setup()) * Settings.unit_seconds)
+_LEAST_CARDS = sizing.fit_unit(STANDARD_TAIL, COUNT // 11)[1]  # low enough for an audit of any tenth
+
+
+@cache
+def all_finds() -> Finds:
+    kept = (
+        user_cache_path("beggar", appauthor=False, ensure_exists=True) / f"unit-{COUNT}-{_LEAST_CARDS}.json"
+    )
+    if not kept.exists():
+        print(f"Searching {COUNT:,} deals, once. This takes five minutes of one core.", flush=True)
+        steps = sweep(best_searcher(Setup()), START, COUNT, _LEAST_CARDS, usable_cores())
+        kept.write_text(json.dumps([(seed - START, *rest) for _, finds in steps for seed, *rest in finds]))
+    return tuple((offset, cards, is_loop) for offset, cards, is_loop in json.loads(kept.read_text()))
+
+
+@lru_cache(maxsize=4)
+def _finds(first: int, count: int, threshold: int) -> Finds:
+    finds = all_finds()
+    inside = finds[bisect_left(finds, (first,)) : bisect_left(finds, (first + count,))]
+    return tuple(
+        (offset - first, cards, loop) for offset, cards, loop in inside if loop or cards >= threshold
+    )
+
+
+def finds_in(unit: Unit) -> Finds:
+    return _finds(unit.first_seed - START, unit.count, unit.threshold)
