@@ -4,6 +4,7 @@ from hypothesis import settings
 from beggar.engine import family, general, lanes
 from beggar.engine.replayer import replay_seeds
 from beggar.engine.searcher import vector_searcher
+from beggar.engine.seeds import deal_of
 from beggar.engine.selftest import best_searcher
 from beggar.game.rules import Setup
 from support.processes import Processes
@@ -26,6 +27,7 @@ def pytest_sessionstart(session):
             vector_searcher(Setup(), width).search(0, 1, 1000)
         best_searcher(Setup("knockout"))
         replay_seeds(Setup(), 0, [0])
+        general.cards_if_related(Setup(), 0, [0], [deal_of(Setup(), 0)])
         family.walk(general.game_of(Setup(), 0))
 
 

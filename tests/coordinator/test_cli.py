@@ -1,14 +1,6 @@
 import json
 
 import pytest
-from click.testing import CliRunner
-
-from beggar_coordinator.cli import main
-
-
-@pytest.fixture
-def command(tmp_path):
-    return lambda *arguments: CliRunner().invoke(main, [*arguments, "--home", str(tmp_path)])
 
 
 def test_campaigns_are_added_paused_and_resumed(command):
@@ -23,6 +15,8 @@ def test_campaigns_are_added_paused_and_resumed(command):
         ("knockout", "running"),
     ]
     assert "running" in command("campaign", "resume", "1").stdout
+    logged = json.loads(command("actions", "--json").stdout)["actions"]
+    assert [each["action"] for each in logged] == ["campaign resume", "campaign pause", "campaign add"]
 
 
 @pytest.mark.parametrize(

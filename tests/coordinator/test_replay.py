@@ -1,10 +1,16 @@
 import pytest
 
+from beggar.engine import selftest
 from beggar.engine.family import walk
+from beggar.errors import BeggarError
 from beggar.game.records import WORLD_RECORD
+from beggar.protocol.codec import encode
+from beggar.protocol.keys import Key
 from beggar.protocol.messages import Relative, seed_bytes
 from beggar_client.relatives import best_relatives
-from beggar_coordinator.replay import replay
+from beggar_coordinator.broker import wire
+from beggar_coordinator.replay import prove_replayer, replay
+from beggar_coordinator.replayers import Job
 from support.known import SMALL
 from support.peers import honest_result, searched, unit_for
 
@@ -60,3 +66,22 @@ def test_a_loop_is_never_a_very_long_game():
         "is a loop"
         in replay(unit, loops.model_copy(update={"candidates": loops.loops, "loops": ()})).fault[1]
     )
+
+
+def test_games_that_cannot_be_listed_are_left_out_but_for_the_longest(result):
+    (longest,) = replay(UNIT, result, least_listed=10**6).games
+    assert longest.cards == max(game.cards for game in replay(UNIT, result).games)
+
+
+def test_jobs_and_verdicts_cross_the_broker_unchanged(result):
+    small = unit_for(deck=SMALL.deck.counts, count=2_000_000, threshold=400)
+    for unit, sent in ((UNIT, result), (small, honest_result(small)), (small, result)):
+        job = wire.unpack_job(wire.pack_job(Job(unit, encode(sent, Key()), 7)))
+        assert wire.unpack_answer(wire.pack_verdict(job.run())) == replay(unit, sent, 7)
+
+
+def test_a_replayer_that_is_wrong_on_this_machine_gives_no_verdict(result, monkeypatch):
+    monkeypatch.setitem(selftest.KNOWN_GAMES, 550, 1214)
+    prove_replayer.cache_clear()
+    with pytest.raises(BeggarError, match="self-test"):
+        Job(UNIT, encode(result, Key()), 1).run()

@@ -66,11 +66,12 @@ class Peer:
     def send(self, message):
         self.socket.send(encode(message, self.key))
 
-    def expect(self, kind):
-        """The next message of this kind."""
-        while (envelope := Envelope.of(self.socket.recv(PATIENCE))).kind != kind.kind:
+    def expect(self, *kinds):
+        """The next message of one of these kinds."""
+        wanted = {kind.kind: kind for kind in kinds}
+        while (envelope := Envelope.of(self.socket.recv(PATIENCE))).kind not in wanted:
             assert envelope.kind != Error.kind, envelope.fields()
-        return envelope.read(kind)
+        return envelope.read(wanted[envelope.kind])
 
 
 class ScriptedClient(Peer):

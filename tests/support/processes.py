@@ -83,10 +83,19 @@ class Process:
 
 
 class Coordinator(Process):
-    def __init__(self, home, *options, port=0, unit_seconds=0.1):
+    def __init__(self, home, *options, port=0, unit_seconds=0.1, env=None):
         self.home = home
         super().__init__(
-            COORDINATOR, "serve", "--home", home, "--port", port, "--unit-seconds", unit_seconds, *options
+            COORDINATOR,
+            "serve",
+            "--home",
+            home,
+            "--port",
+            port,
+            "--unit-seconds",
+            unit_seconds,
+            *options,
+            env=env,
         )
 
     @property

@@ -49,7 +49,7 @@ class Address(click.ParamType[str]):
             self.fail(
                 f"{rule}; escape signs in a password, such as %2F for /" if "@" in text else rule, param, ctx
             )
-        return text if parts.query else text.rstrip("/")
+        return text.rstrip("/") if parts.scheme.startswith("http") else text
 
 
 WEB_ADDRESS = Address("http", "https", forbidden="'\"#?")
