@@ -25,7 +25,19 @@ BASELINE_DEALS = 400_000
 
 
 def search(deals: float, *options: object, environment: dict[str, str] | None = None) -> float:
-    arguments = ("search", "--start", 0, "--count", int(deals), "--min-cards", 2600, "--json", *options)
+    arguments = (
+        "search",
+        "--device",
+        "cpu",
+        "--start",
+        0,
+        "--count",
+        int(deals),
+        "--min-cards",
+        2600,
+        "--json",
+        *options,
+    )
     command = [sys.executable, "-m", "beggar_client", *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, check=True, env=os.environ | (environment or {}))
     return deals / float(json.loads(done.stdout)["seconds"])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from platformdirs import user_config_path, user_data_path
 
-from beggar.commands import Command, usable_cores
+from beggar.commands import DEVICES, Command, usable_cores
 
 if TYPE_CHECKING:
     from beggar_client.preferences import Settings
@@ -39,6 +39,8 @@ cores_option = click.option(
     default=usable_cores,
     help="Threads to search with.  [default: all cores]",
 )
+_DEVICE_HELP = "Cores and any NVIDIA GPUs, cores alone, or GPUs alone.  [default: auto]"
+device_option = click.option("--device", type=click.Choice(DEVICES, False), default="auto", help=_DEVICE_HELP)
 home_option = click.option(
     "--home",
     type=click.Path(file_okay=False, path_type=Path),
@@ -51,7 +53,8 @@ _SETTINGS = (
     ("--name", "TEXT", "Your public name. It is remembered."),
     ("--team", "TEXT", "Your public team. It is remembered."),
     ("--cores", "N", "Threads to search with.  [default: all cores]"),
-    ("--cpu-share", "PERCENT", "How much of the time each thread works.  [default: 100]"),
+    ("--device", "|".join(DEVICES), _DEVICE_HELP),
+    ("--cpu-share", "PERCENT", "How much of the time each core and GPU works.  [default: 100]"),
     ("--low-priority/--normal-priority", None, "Let every other program go first.  [default: low]"),
     ("--paused/--unpaused", None, "Search nothing for now."),
     ("--pause-on-battery/--run-on-battery", None, "What to do when unplugged.  [default: pause]"),

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from websockets.exceptions import InvalidProxy
 from websockets.proxy import parse_proxy
 
-from beggar.commands import usable_cores
+from beggar.commands import DEVICES, usable_cores
 from beggar.errors import InputError
 from beggar.files import write_whole
 from beggar.settings_files import no_such_setting, read_document
@@ -53,6 +53,12 @@ def _checked_proxy(text: str) -> str:
     return text.strip()
 
 
+def _checked_device(text: str) -> str:
+    if (word := text.strip().lower()) not in DEVICES:
+        raise ValueError("use auto, cpu or cuda")
+    return word
+
+
 def _checked_name(text: str) -> str:
     if len(name := harmless(text)) > MAX_NAME:
         raise ValueError(f"it may have at most {MAX_NAME} characters")
@@ -80,6 +86,7 @@ class Preferences(BaseModel):
     name: _Name = ""
     team: _Name = ""
     cores: Annotated[int, Field(ge=1, le=1024, default_factory=usable_cores), _NUMBER]
+    device: Annotated[str, AfterValidator(_checked_device)] = "auto"
     cpu_share: Annotated[int, Field(ge=1, le=100), _NUMBER] = 100
     low_priority: bool = True
     paused: bool = False

@@ -4,17 +4,20 @@ import gc
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from beggar.game.rules import Setup
 from beggar.protocol.messages import Result
+from beggar.text import counted
 from beggar_client.manners import go_last
 from beggar_client.work import Progress, Work
 
 if TYPE_CHECKING:
-    from beggar.engine.crew import Crew, Job
-    from beggar.engine.searcher import Find
+    from beggar.engine.crew import Crew
+    from beggar.engine.job import Job
+    from beggar.engine.searcher import Find, Searcher
 
 log = logging.getLogger(__name__)
 _FAMILY_SHARE = 0.04  # of the time spent searching
@@ -28,12 +31,12 @@ class Runner:
     """
 
     def __init__(
-        self, on_result: Callable[[Work, Result], None], on_error: Callable[[Exception], None]
+        self, device: str, on_result: Callable[[Work, Result], None], on_error: Callable[[Exception], None]
     ) -> None:
-        self._pace = 0, 1.0
-        self.engine = ""  # its name, once it has passed its self-test
+        self._pace = 0, 1.0, device
+        self._searcher: Searcher | None = None  # the latest unit's, once it has passed its self-test
         self._on_result, self._on_error = on_result, on_error
-        self._waiting: SimpleQueue[Work | None] = SimpleQueue()
+        self._waiting: SimpleQueue[Callable[[Crew], None] | None] = SimpleQueue()
         self._jobs: dict[Work, Job | None] = {}  # None until the job has started
         self._lock = threading.Lock()
         self._crew: Crew | None = None
@@ -43,22 +46,33 @@ class Runner:
     def deals(self) -> int:
         return self._crew.deals if self._crew else 0
 
-    def set_pace(self, cores: int, share: float) -> None:
-        with self._lock:
-            crew, before, self._pace = self._crew, self._pace, (cores, share)
-        if crew and (cores, share) != before:  # outside the lock, which the crew's callbacks take
-            crew.set_pace(cores, share)
+    def describe(self, cores: int, share: str = "") -> str:
+        """What it searches on; empty while the engine loads."""
+        if not (self._crew and (searcher := self._searcher)):
+            return ""
+        on_cores = [f"{counted(cores, 'core')}{share}, {searcher.name}"] * self._crew.cores_search(
+            searcher.setup
+        )
+        return " and ".join([gpu.name + share for gpu in self._crew.gpus_for(searcher.setup)] + on_cores)
 
-    def core_seconds_left(self, works: list[Work]) -> float:
+    def set_pace(self, cores: int, share: float, device: str) -> None:
+        with self._lock:
+            crew, before, self._pace = self._crew, self._pace, (cores, share, device)
+        if crew and (cores, share, device) != before:  # outside the lock, which the crew's callbacks take
+            crew.set_pace(cores, share, device)
+        if device != before[2]:
+            self._waiting.put(self._add_gpus)
+
+    def seconds_left(self, works: list[Work], cores: int) -> float:
         """Huge while no speed is known. A setup not yet timed counts as the slowest that has been."""
         jobs = [self._jobs.get(work) for work in works]
-        speeds = [self._crew.core_speed(job.searcher) if job and self._crew else 0.0 for job in jobs]
+        speeds = [self._crew.speed(job.searcher, cores) if job and self._crew else 0.0 for job in jobs]
         slowest = min(filter(None, speeds), default=1e-9)
         return sum(work.left / (speed or slowest) for work, speed in zip(works, speeds, strict=True))
 
     def add(self, work: Work) -> None:
         self._jobs[work] = None
-        self._waiting.put(work)
+        self._waiting.put(partial(self._start_job, work))
 
     def drop(self, work: Work) -> None:
         with self._lock:
@@ -75,7 +89,7 @@ class Runner:
             self._crew.close()
 
     def partial_result(self, work: Work) -> Result:
-        if not (self.engine and work.progress.finds):
+        if not (self._searcher and work.progress.finds):
             return work.as_result()
         from beggar_client.relatives import best_relatives
 
@@ -85,26 +99,40 @@ class Runner:
         try:
             from beggar.engine import family, general
             from beggar.engine.crew import Crew
+            from beggar.engine.cuda.finding import gpu_searchers
             from beggar.engine.selftest import best_searcher
 
-            name = best_searcher(Setup()).name
+            searcher = best_searcher(Setup())
+            gpus = gpu_searchers(Setup(), "cuda") if self._pace[2] == "cuda" else ()
             family.walk(general.game_of(Setup(), 0))  # now, rather than in a unit's share of time
             gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
             with self._lock:
-                self._crew, self.engine = Crew(0, self._on_error, go_last), name
+                self._crew, self._searcher = Crew(0, self._on_error, go_last), searcher
+                self._crew.add_gpus(gpus)
                 self._crew.set_pace(*self._pace)
-            while work := self._waiting.get():
-                job = self._job_for(work)
-                with self._lock:
-                    if work not in self._jobs:
-                        continue
-                    self._jobs[work] = job
-                self._crew.add(job)
+            while task := self._waiting.get():
+                task(self._crew)
         except Exception as error:
             self._on_error(error)
 
+    def _start_job(self, work: Work, crew: "Crew") -> None:
+        job = self._job_for(work)
+        with self._lock:
+            if work not in self._jobs:
+                return
+            self._jobs[work] = job
+        crew.add(job)
+        self._add_gpus(crew)  # afterwards, so that the cores search while a GPU's kernel compiles
+
+    def _add_gpus(self, crew: "Crew") -> None:
+        """A running client goes on without them, even if its device is `cuda`."""
+        from beggar.engine.cuda.finding import gpu_searchers
+
+        if self._searcher and self._pace[2] != "cpu":
+            crew.add_gpus(gpu_searchers(self._searcher.setup, "auto"))
+
     def _job_for(self, work: Work) -> "Job":
-        from beggar.engine.crew import Job
+        from beggar.engine.job import Job
         from beggar.engine.selftest import best_searcher
         from beggar_client.relatives import best_relatives
 
@@ -127,8 +155,7 @@ class Runner:
                 self.drop(work)
                 self._on_result(work, work.as_result(relatives))
 
-        searcher = best_searcher(unit.setup)
-        self.engine = searcher.name
+        searcher = self._searcher = best_searcher(unit.setup)
         return Job(
             searcher, first_seed, unit.count, unit.threshold, on_progress, on_done, work.progress.searched
         )

@@ -6,7 +6,7 @@ import signal
 from contextlib import suppress
 
 from beggar.commands import log_to_stderr
-from beggar.text import counted, short_number
+from beggar.text import short_number
 from beggar_client.address import Address
 from beggar_client.home import Home
 from beggar_client.preferences import Settings
@@ -21,8 +21,8 @@ async def _report_speed(volunteer: Volunteer) -> None:
     runner, loop = volunteer.stock.runner, asyncio.get_running_loop()
     while not runner.deals:
         await asyncio.sleep(0.1)
-    cores = counted(volunteer.settings.current.cores, "core")
-    log.info("Searching on %s with the %s, as volunteer %s.", cores, runner.engine, volunteer.news.volunteer)
+    engines = runner.describe(volunteer.settings.current.cores)
+    log.info("Searching on %s, as volunteer %s.", engines, volunteer.news.volunteer)
     seconds, longest = _REPORT_SECONDS
     while True:
         deals, began = runner.deals, loop.time()

@@ -17,14 +17,18 @@ _UNITS_IN_HAND = 2  # the next one is here before the cores need it
 
 class Stock:
     def __init__(
-        self, home: Home, on_result: Callable[[Work], None], on_error: Callable[[Exception], None]
+        self,
+        home: Home,
+        device: str,
+        on_result: Callable[[Work], None],
+        on_error: Callable[[Exception], None],
     ) -> None:
         """Both callbacks run on the event loop."""
         self.works: dict[str, Work] = {}
         self._home, self._on_result, self._loop = home, on_result, asyncio.get_running_loop()
         self._outbox: Outbox | None = None
         self.runner = Runner(
-            lambda *done: self._soon(self._finish, *done), lambda error: self._soon(on_error, error)
+            device, lambda *done: self._soon(self._finish, *done), lambda error: self._soon(on_error, error)
         )
 
     def _soon(self, callback: Callable[..., None], *arguments: object) -> None:
@@ -77,10 +81,10 @@ class Stock:
             for work in self.works.values():
                 self._outbox.save(work)
 
-    def units_wanted(self, buffer_seconds: float, cores: float) -> int:
+    def units_wanted(self, buffer_seconds: float, cores: int) -> int:
         """A buffer fills one unit at a time, and only with full-sized ones."""
         unfinished = self.unfinished
         wanted = _UNITS_IN_HAND - len(unfinished)
         if wanted <= 0 and buffer_seconds and unfinished[-1].unit.full_size:
-            wanted = self.runner.core_seconds_left(unfinished) < buffer_seconds * cores
+            wanted = self.runner.seconds_left(unfinished, cores) < buffer_seconds
         return min(wanted, MAX_HELD_UNITS - len(self.works))

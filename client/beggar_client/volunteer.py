@@ -26,7 +26,7 @@ class Volunteer:
     def __init__(self, home: Home, settings: Settings, wanted_units: int | None = None) -> None:
         self.home, self.settings = home, settings
         self.news = News(home.key.fingerprint)
-        self.stock = Stock(home, self._on_result, self.fail)
+        self.stock = Stock(home, settings.current.device, self._on_result, self.fail)
         self.link = Link(home, settings, self.stock, self.news, self._units_wanted, self._on_receipt)
         self.last_unit: Work | None = None  # the one to finish before quitting
         self._wanted_units = wanted_units
@@ -57,7 +57,9 @@ class Volunteer:
         preferences = self.settings.current
         reason = self._manners.reason_to_pause(preferences, self._conditions, time.monotonic())
         self.news.set_paused(reason)
-        self.stock.runner.set_pace(0 if reason else preferences.cores, preferences.cpu_share / 100)
+        self.stock.runner.set_pace(
+            0 if reason else preferences.cores, preferences.cpu_share / 100, preferences.device
+        )
         if preferences.low_priority and not self._is_low_priority:
             lower_priority()
             self._is_low_priority = True
@@ -113,8 +115,8 @@ class Volunteer:
 
     def _units_wanted(self) -> int:
         preferences = self.settings.current
-        cores = preferences.cores * preferences.cpu_share / 100
-        wanted = self.stock.units_wanted(preferences.buffer_hours * 3600, cores)
+        working_seconds = preferences.buffer_hours * 3600 * preferences.cpu_share / 100
+        wanted = self.stock.units_wanted(working_seconds, preferences.cores)
         if self._wanted_units is not None:
             wanted = min(wanted, self._wanted_units - self.news.credited_units - len(self.stock.works))
         return 0 if self._stopping.is_set() or self.last_unit else wanted

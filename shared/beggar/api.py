@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from beggar.commands import usable_cores
+from beggar.commands import DEVICES, usable_cores
 from beggar.engine.crew import sweep
+from beggar.engine.cuda.finding import gpu_searchers
 from beggar.engine.family import walk
 from beggar.engine.seeds import check_range
 from beggar.engine.selftest import best_searcher
@@ -91,14 +92,16 @@ def search(
     players: int = 2,
     deck: str = "standard",
     cores: int | None = None,
+    device: str = "auto",
 ) -> Finds:
     """Every loop, and every game of at least `min_cards`, among `count` seeds from `start`."""
     check_range(int(start), int(count))
+    if device not in DEVICES:
+        raise InputError(f"device is auto, cpu or cuda, not {device!r}")
     searcher = best_searcher(Setup(rules, players, parse_deck(deck)))
+    crew = _cores(cores), gpu_searchers(searcher.setup, device), device
     finds = [
-        find
-        for _, some in sweep(searcher, int(start), int(count), int(min_cards), _cores(cores))
-        for find in some
+        find for _, some in sweep(searcher, int(start), int(count), int(min_cards), *crew) for find in some
     ]
     seeds, cards, loops = zip(*finds, strict=True) if finds else ((), (), ())
     return Finds(np.array(seeds, np.object_), np.array(cards, np.int64), np.array(loops, np.bool_))

@@ -18,6 +18,7 @@ from beggar.game.notation import parse_deck
 from beggar.game.rules import ALL_RULES, CLASSIC, RULE_SETS, Setup
 
 Command = Callable[..., None]
+DEVICES = "auto", "cpu", "cuda"
 _INTERRUPTED = 130
 
 

@@ -1,25 +1,30 @@
 """This machine's speed, and what it means."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from beggar.engine.crew import sweep
+from beggar.engine.cuda.finding import gpu_searchers
+from beggar.engine.searcher import Searcher
 from beggar.engine.selftest import best_searcher
 from beggar.game.records import WORLD_RECORD
 from beggar.game.rules import Setup
 from beggar.game.tail import STANDARD_TAIL
-from beggar.text import short_number, short_time
+from beggar.text import counted, short_number, short_time
 
-_THRESHOLD = 2600  # about that of a full-sized unit
+_THRESHOLD, _GPU_THRESHOLD = 2600, 4000  # about those of a full-sized unit
 _TARGETS = (5000, 6000, 7000, WORLD_RECORD.cards + 1)
 _WARM_UP_SECONDS = 0.3
 
 
-def deals_per_second(setup: Setup, cores: int, seconds: float) -> float:
+def deals_per_second(
+    setup: Setup, cores: int, seconds: float, gpus: Sequence[Searcher] = (), device: str = "auto"
+) -> float:
     searcher = best_searcher(setup)
-    threshold = _THRESHOLD * max(1, round((setup.deck.size / 52) ** 2))
+    threshold = (_GPU_THRESHOLD if gpus else _THRESHOLD) * max(1, round((setup.deck.size / 52) ** 2))
     warm, began = (0, time.perf_counter()), time.perf_counter()
-    for searched, _ in sweep(searcher, 0, 2**62, threshold, cores):
+    for searched, _ in sweep(searcher, 0, 2**62, threshold, cores, gpus, device):
         now = time.perf_counter()
         if now - began < _WARM_UP_SECONDS:
             warm = searched, now
@@ -28,14 +33,21 @@ def deals_per_second(setup: Setup, cores: int, seconds: float) -> float:
     return (searched - warm[0]) / (now - warm[1])
 
 
-def measure(setup: Setup, cores: int, seconds: float) -> dict[str, Any]:
+def measure(setup: Setup, cores: int, seconds: float, device: str) -> dict[str, Any]:
+    """One core is always measured, as the yardstick."""
+    gpus, cores = gpu_searchers(setup, device), 0 if device == "cuda" else cores
     one_core = deals_per_second(setup, 1, seconds)
-    speed = deals_per_second(setup, cores, seconds) if cores > 1 else one_core
+    on_gpus = [deals_per_second(setup, 1, seconds, [gpu], "cuda") for gpu in gpus]
+    alone = on_gpus + [one_core] * cores
+    speed = deals_per_second(setup, max(1, cores), seconds, gpus, device) if len(alone) > 1 else alone[0]
     report = {
         "engine": best_searcher(setup).name,
         "cores": cores,
         "deals_per_second": speed,
         "deals_per_second_one_core": one_core,
+        "gpus": [
+            {"name": gpu.name, "deals_per_second": rate} for gpu, rate in zip(gpus, on_gpus, strict=True)
+        ],
     }
     if setup == Setup():
         report["expected_seconds"] = {
@@ -47,8 +59,13 @@ def measure(setup: Setup, cores: int, seconds: float) -> dict[str, Any]:
 def bench_lines(report: dict[str, Any]) -> list[str]:
     lines = [f"{report['engine'].capitalize()}"]
     lines.append(f"  1 core    {short_number(report['deals_per_second_one_core'])} deals a second")
-    if report["cores"] > 1:
-        lines.append(f"  {report['cores']} cores   {short_number(report['deals_per_second'])} deals a second")
+    speed, gpus = f"{short_number(report['deals_per_second'])} deals a second", report["gpus"]
+    lines += [f"{gpu['name']}: {short_number(gpu['deals_per_second'])} deals a second" for gpu in gpus]
+    if len(gpus) + report["cores"] > 1:
+        cores = counted(report["cores"], "core")
+        lines.append(
+            f"{counted(len(gpus), 'GPU')} and {cores} together: {speed}" if gpus else f"  {cores}   {speed}"
+        )
     if "expected_seconds" in report:
         lines.append("Expected time to a game of at least")
         for cards, seconds in report["expected_seconds"].items():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from beggar.engine import family, general
 from beggar.engine.crew import sweep
+from beggar.engine.cuda.finding import gpu_searchers
 from beggar.engine.seeds import SEED_LIMIT, check_range
 from beggar.engine.selftest import best_searcher
 from beggar.errors import InputError
@@ -38,6 +39,7 @@ class Hunt:
         threshold: int,
         families: bool,
         journal: Journal | None,
+        device: str,
     ) -> None:
         if families and setup.rules != CLASSIC:
             raise InputError("--families needs classic rules")
@@ -51,8 +53,13 @@ class Hunt:
         self.count = min(count, SEED_LIMIT - self.start)
         self.resumed = self.searched = min(searched, self.count)
         self.seconds = 0.0
-        self.searcher = best_searcher(setup)
+        self.gpus, self._device, self.searcher = gpu_searchers(setup, device), device, best_searcher(setup)
         self._find(0)  # so that no compiling is left for the timed part
+
+    @property
+    def engines(self) -> str:
+        on_cores = [self.searcher.name] * (self._device != "cuda")
+        return " and ".join(on_cores + [gpu.name for gpu in self.gpus])
 
     def earlier(self) -> list[Fields]:
         """What this search found before it was interrupted."""
@@ -89,7 +96,13 @@ class Hunt:
         """Yield the number of seeds searched, as it grows."""
         began = checkpointed = time.perf_counter()
         steps = sweep(
-            self.searcher, self.start + self.resumed, self.count - self.resumed, self._threshold, cores
+            self.searcher,
+            self.start + self.resumed,
+            self.count - self.resumed,
+            self._threshold,
+            cores,
+            self.gpus,
+            self._device,
         )
         try:
             for searched, finds in steps:

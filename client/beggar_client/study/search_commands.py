@@ -12,7 +12,7 @@ import click
 from beggar.commands import Finite, WholeNumber, json_option, log_to_stderr, setup_options
 from beggar.game.rules import Setup
 from beggar.text import short_number
-from beggar_client.options import cores_option
+from beggar_client.options import cores_option, device_option
 from beggar_client.study.describe import find_line
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _run_hunt(hunt: "Hunt", cores: int, has_end: bool, as_json: bool) -> None:
             )
 
     resumed = f", resuming after {hunt.resumed:,} deals" if hunt.resumed else ""
-    click.echo(f"Searching from seed {hunt.start} with the {hunt.searcher.name}{resumed}", err=True)
+    click.echo(f"Searching from seed {hunt.start}{resumed}: {hunt.engines}", err=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with closing(hunt.run(cores, show)) as steps:
@@ -58,7 +58,8 @@ def _run_hunt(hunt: "Hunt", cores: int, has_end: bool, as_json: bool) -> None:
                 "deals": str(hunt.searched),
                 "deals_resumed": str(hunt.resumed),
                 "seconds": hunt.seconds,
-                "engine": hunt.searcher.name,
+                "engine": hunt.engines,
+                "gpus": [gpu.name for gpu in hunt.gpus],
             }
             click.echo(json.dumps(report))
 
@@ -76,6 +77,7 @@ def _run_hunt(hunt: "Hunt", cores: int, has_end: bool, as_json: bool) -> None:
     help="Append finds to this file as JSON lines. The same command then resumes where it stopped.",
 )
 @cores_option
+@device_option
 @setup_options
 @json_option
 def search(
@@ -85,6 +87,7 @@ def search(
     families: bool,
     output: Path | None,
     cores: int,
+    device: str,
     setup: Setup,
     as_json: bool,
 ) -> None:
@@ -94,19 +97,20 @@ def search(
 
     log_to_stderr()
     with closing(Journal(output)) if output else nullcontext() as journal:
-        hunt = Hunt(setup, start, count, min(min_cards, 2**62), families, journal)
+        hunt = Hunt(setup, start, count, min(min_cards, 2**62), families, journal, device)
         _run_hunt(hunt, cores, count is not None, as_json)
 
 
 @click.command()
 @cores_option
+@device_option
 @click.option("--seconds", type=Finite(0.1, 3600), default=2, show_default=True, help="For each measurement.")
 @setup_options
 @json_option
-def bench(cores: int, seconds: float, setup: Setup, as_json: bool) -> None:
+def bench(cores: int, device: str, seconds: float, setup: Setup, as_json: bool) -> None:
     """Measure this machine's speed, and how long a long game should take to find."""
     from beggar_client.study.bench import bench_lines, measure
 
     log_to_stderr()
-    report = measure(setup, cores, seconds)
+    report = measure(setup, cores, seconds, device)
     click.echo(json.dumps(report) if as_json else "\n".join(bench_lines(report)))

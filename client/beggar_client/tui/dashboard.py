@@ -12,7 +12,7 @@ from textual.widgets import RichLog, Sparkline
 from beggar.game.records import WORLD_RECORD
 from beggar.game.rules import Setup
 from beggar.protocol.messages import Standing
-from beggar.text import counted, short_number, short_time
+from beggar.text import short_number, short_time
 from beggar_client.news import Speedometer
 from beggar_client.tui.events import EventLog
 from beggar_client.tui.widgets import Chart, GameBoard, Line
@@ -122,8 +122,8 @@ class Dashboard(Vertical):
             self.query_one(Sparkline).data = [0.0, *self._speeds]
             self._show("speed", Text.assemble((short_number(speed), "bold green"), " deals a second"))
         share = f" at {preferences.cpu_share}%" if preferences.cpu_share < 100 else ""
-        engine = f"{counted(preferences.cores, 'core')}{share}, {stock.runner.engine}"
-        self._show("engine", engine if stock.runner.engine else "Loading the engine")
+        engines = stock.runner.describe(preferences.cores, share)
+        self._show("engine", engines or "Loading the engine")
         done = 0.0
         if unfinished := stock.unfinished:
             work = unfinished[0]

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import aio_pika
 from aio_pika.abc import AbstractChannel, AbstractConnection, AbstractQueue
+from aio_pika.connection import make_url
 from aiormq import exceptions
 
 from beggar.errors import BeggarError
@@ -26,7 +27,13 @@ class Link:
         self._trouble = ""
 
     async def _connect(self) -> AbstractConnection:
-        return await aio_pika.connect(self._url, timeout=_CONNECT_SECONDS)
+        connection = aio_pika.Connection(make_url(self._url))
+        try:
+            await connection.connect(timeout=_CONNECT_SECONDS)
+        except BaseException:
+            await connection.close()  # or it would try to when collected, on any thread, and warn
+            raise
+        return connection
 
     def _cause(self, error: BaseException) -> str:
         if isinstance(error, exceptions.ProbableAuthenticationError | exceptions.AuthenticationError):

@@ -1,52 +1,23 @@
-"""Threads that search ranges together, in short slices, on as many cores as asked."""
+"""Threads that search ranges together, in short slices: one for each core asked for, and one for each GPU."""
 
+import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, field
+from functools import partial
 from queue import Empty, SimpleQueue
 
+from beggar.engine.job import Job
 from beggar.engine.searcher import Find, Searcher
+from beggar.game.rules import Setup
+
+log = logging.getLogger(__name__)
 
 _PERIOD = 0.1  # seconds for a slice and its rest: enough to hide Python, and quick to stop
 _LEAST_SLICE = 2**8
-
-
-@dataclass(eq=False)
-class Job:
-    """A range to search. Its callbacks run on the crew's threads."""
-
-    searcher: Searcher
-    start: int
-    count: int
-    threshold: int
-    on_progress: Callable[[int, list[Find]], None]
-    """Takes the number of seeds now searched with no gap, and their new finds. Called in order; be brief."""
-    on_done: Callable[[float], None] = lambda _: None
-    """Takes the core-seconds spent. It may take its time, as the other threads carry on."""
-    searched: int = 0
-    _handed_out: int = field(init=False)
-    _ahead: dict[int, tuple[int, list[Find]]] = field(init=False, default_factory=dict)  # slices past a gap
-    _seconds: float = field(init=False, default=0.0)
-
-    def __post_init__(self) -> None:
-        self._handed_out = self.searched
-
-    def take_slice(self, size: int) -> range:
-        taken = range(self._handed_out, min(self._handed_out + size, self.count))
-        self._handed_out = taken.stop
-        return taken
-
-    def finish_slice(self, taken: range, finds: list[Find], seconds: float) -> float | None:
-        """Return the job's core-seconds if this completes it."""
-        self._seconds += seconds
-        self._ahead[taken.start] = taken.stop, finds
-        while self.searched in self._ahead:
-            self.searched, finds = self._ahead.pop(self.searched)
-            self.on_progress(self.searched, finds)
-        return self._seconds if self.searched == self.count else None
 
 
 class Crew:
@@ -55,31 +26,49 @@ class Crew:
     def __init__(
         self, cores: int, on_error: Callable[[Exception], None], on_thread: Callable[[], None] = lambda: None
     ) -> None:
-        """Each thread calls `on_thread` as it starts."""
+        """Each core's thread calls `on_thread` as it starts."""
         self.deals = 0  # searched so far, in all jobs
         self._on_error, self._on_thread = on_error, on_thread
         self._jobs: deque[Job] = deque()
-        self._core_speeds: dict[Searcher, float] = {}
+        self._speeds: dict[Searcher, float] = {}
+        self._gpus: dict[Setup, tuple[Searcher, ...]] = {}
         self._changed = threading.Condition()
         self._closed = False
         self._threads: list[threading.Thread] = []
-        self._cores, self._share = 0, 1.0
+        self._aside = ThreadPoolExecutor(1)  # for what a GPU should not wait for
+        self._cores, self._cores_started, self._share, self._device = 0, 0, 1.0, "auto"
         self.set_pace(cores)
 
-    def set_pace(self, cores: int, share: float = 1.0) -> None:
-        """Search on this many threads, each for this share of the time. With none, the crew is paused."""
+    def set_pace(self, cores: int, share: float = 1.0, device: str = "auto") -> None:
+        """Each thread works for this share of the time. With no cores, the GPUs are paused too.
+
+        With the device `cuda`, the cores search only what no GPU can.
+        """
         with self._changed:
-            self._cores, self._share = cores, share
-            while len(self._threads) < cores and not self._closed:
-                self._threads.append(
-                    threading.Thread(target=self._work, args=[len(self._threads)], daemon=True)
-                )
-                self._threads[-1].start()
+            self._cores, self._share, self._device = cores, share, device
+            for number in range(self._cores_started, cores):
+                self._start(partial(self._work_on_core, number))
+            self._cores_started = max(self._cores_started, cores)
             self._changed.notify_all()
 
-    def core_speed(self, searcher: Searcher) -> float:
-        """Deals a second on one thread while it works; 0 until that has been measured."""
-        return self._core_speeds.get(searcher, 0.0)
+    def add_gpus(self, gpus: Sequence[Searcher]) -> None:
+        """Each takes part in the jobs of its setup. One that was added before is passed over."""
+        with self._changed:
+            for gpu in gpus:
+                if gpu not in self._speeds:
+                    self._speeds[gpu], self._gpus[gpu.setup] = 0.0, (*self._gpus.get(gpu.setup, ()), gpu)
+                    self._start(partial(self._work_on_gpu, gpu))
+
+    def gpus_for(self, setup: Setup) -> tuple[Searcher, ...]:
+        return () if self._device == "cpu" else self._gpus.get(setup, ())
+
+    def cores_search(self, setup: Setup) -> bool:
+        return self._device != "cuda" or not self._gpus.get(setup)
+
+    def speed(self, searcher: Searcher, cores: int) -> float:
+        """Deals a second on this many cores and the GPUs, while they work; 0 until that has been measured."""
+        on_cores = cores * self._speeds.get(searcher, 0.0) * self.cores_search(searcher.setup)
+        return on_cores + sum(self._speeds[gpu] for gpu in self.gpus_for(searcher.setup))
 
     def add(self, job: Job) -> None:
         with self._changed:
@@ -99,42 +88,80 @@ class Crew:
             self._changed.notify_all()
         for thread in self._threads:
             thread.join()
+        self._aside.shutdown()
 
-    def _work(self, number: int) -> None:
+    def _guarded(self, work: Callable[[], None]) -> None:
         try:
-            self._on_thread()
-            while next_slice := self._take_slice(number):
-                began = time.perf_counter()
-                self._search(*next_slice)
-                self._rest(number, began)
+            work()
         except Exception as error:
             self._on_error(error)
 
-    def _take_slice(self, number: int) -> tuple[Job, range] | None:
-        with self._changed:
-            self._changed.wait_for(lambda: (self._jobs and number < self._cores) or self._closed)
-            if self._closed:
-                return None
-            job = self._jobs[0]
-            taken = job.take_slice(
-                max(_LEAST_SLICE, int(self.core_speed(job.searcher) * _PERIOD * self._share))
-            )
-            if taken.stop == job.count:
-                self._jobs.popleft()
-            return job, taken
+    def _start(self, work: Callable[[], None]) -> None:
+        if not self._closed:
+            self._threads.append(threading.Thread(target=self._guarded, args=[work], daemon=True))
+            self._threads[-1].start()
 
-    def _search(self, job: Job, taken: range) -> None:
+    def _work_on_core(self, number: int) -> None:
+        def searcher_for(job: Job) -> Searcher | None:
+            return job.searcher if number < self._cores and self.cores_search(job.searcher.setup) else None
+
+        self._on_thread()
+        while next_slice := self._take_slice(searcher_for):
+            began = time.perf_counter()
+            if finish := self._search(*next_slice):
+                finish()
+            self._rest(number, began)
+
+    def _work_on_gpu(self, gpu: Searcher) -> None:
+        def searcher_for(job: Job) -> Searcher | None:
+            return gpu if self._cores and gpu in self.gpus_for(job.searcher.setup) else None
+
+        while next_slice := self._take_slice(searcher_for):
+            began = time.perf_counter()
+            try:
+                finish = self._search(*next_slice)
+            except Exception as error:  # a driver can raise anything, as after a reset
+                return self._retire(*next_slice, error)
+            if finish:
+                self._aside.submit(self._guarded, finish)
+            self._rest(0, began)
+        return None
+
+    def _retire(self, job: Job, gpu: Searcher, taken: range, error: Exception) -> None:
+        log.warning(
+            "%s failed, and the search goes on without it: %s", gpu.name, " ".join(str(error).split())
+        )
+        with self._changed:
+            self._gpus[gpu.setup] = tuple(other for other in self._gpus[gpu.setup] if other is not gpu)
+            job.give_back(taken)
+            self._changed.notify_all()
+
+    def _take_slice(
+        self, searcher_for: Callable[[Job], Searcher | None]
+    ) -> tuple[Job, Searcher, range] | None:
+        with self._changed:
+            while not self._closed:
+                for job in self._jobs:
+                    if job.has_slices and (searcher := searcher_for(job)):
+                        size = int(self._speeds.get(searcher, 0.0) * _PERIOD * self._share)
+                        return job, searcher, job.take_slice(max(_LEAST_SLICE, size))
+                self._changed.wait()
+            return None
+
+    def _search(self, job: Job, searcher: Searcher, taken: range) -> Callable[[], None] | None:
+        """Return what is left to do if this completes the job."""
         began = time.perf_counter()
-        finds = job.searcher.search(job.start + taken.start, len(taken), job.threshold)
+        finds = searcher.search(job.start + taken.start, len(taken), job.threshold)
         seconds = time.perf_counter() - began
         with self._changed:
             self.deals += len(taken)
             if taken.stop < job.count:  # a job's last slice may be too small to time
                 speed = len(taken) / max(seconds, 1e-6)
-                self._core_speeds[job.searcher] = (self._core_speeds.get(job.searcher, speed) + speed) / 2
-            spent = job.finish_slice(taken, finds, seconds)
-        if spent is not None:
-            job.on_done(spent)
+                self._speeds[searcher] = ((self._speeds.get(searcher) or speed) + speed) / 2
+            if (spent := job.finish_slice(taken, finds, seconds)) is None:
+                return None
+            self.drop(job)
+        return partial(job.on_done, spent)
 
     def _rest(self, number: int, began: float) -> None:
         """Each thread drifts to its own moment in the period, so the load is level and fans do not surge."""
@@ -148,11 +175,19 @@ class Crew:
 
 
 def sweep(
-    searcher: Searcher, start: int, count: int, threshold: int, cores: int
+    searcher: Searcher,
+    start: int,
+    count: int,
+    threshold: int,
+    cores: int,
+    gpus: Sequence[Searcher] = (),
+    device: str = "auto",
 ) -> Generator[tuple[int, list[Find]], None, None]:
     """Search one range. Yield the number of seeds searched so far and their new finds, in order."""
     steps: SimpleQueue[tuple[int, list[Find]] | Exception] = SimpleQueue()
-    room = threading.Semaphore(4 * cores)  # a slow reader holds the crew back, so finds do not pile up
+    room = threading.Semaphore(
+        4 * (cores + len(gpus))
+    )  # a slow reader holds the crew back, so finds do not pile up
 
     def on_progress(searched: int, finds: list[Find]) -> None:
         room.acquire()
@@ -160,6 +195,8 @@ def sweep(
 
     with closing(Crew(cores, steps.put)) as crew:
         try:
+            crew.add_gpus(gpus)
+            crew.set_pace(cores, device=device)
             crew.add(Job(searcher, start, count, threshold, on_progress))
             searched = 0
             while searched < count:

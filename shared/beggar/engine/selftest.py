@@ -62,3 +62,12 @@ def first_correct(setup: Setup, choices: Iterable[Searcher]) -> Searcher:
 def best_searcher(setup: Setup) -> Searcher:
     """The fastest engine that passes."""
     return first_correct(setup, searchers(setup))
+
+
+def agrees_with_the_processor(searcher: Searcher, count: int) -> bool:
+    """A GPU's faults may show only when it is full, so it must also agree over this many seeds."""
+    threshold, answer = _answer(searcher.setup)
+    if searcher.search(START, COUNT, threshold) != answer:
+        return False
+    at_scale = START + COUNT, count, threshold
+    return searcher.search(*at_scale) == best_searcher(searcher.setup).search(*at_scale)

@@ -1,14 +1,13 @@
 """The vector engine: a sieve that plays one `classic` game in each byte lane.
 
-A lane drops its game when the payer holds no court card. Such a player is doomed: they never win
-another pile, and are out within a bounded number of cards. A game that may still reach the
-threshold passes the sieve, and the general engine then counts it exactly or proves it a loop.
+A lane drops its game at its `doom`. A game that may still reach the threshold passes the sieve,
+and the general engine then counts it exactly or proves it a loop.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from beggar.engine import lanes
+from beggar.engine import doom, lanes
 from beggar.engine.compiling import inline, kernel
 from beggar.engine.lanes import (
     WINDOW,
@@ -48,7 +47,6 @@ from beggar.game.rules import CLASSIC, Setup
 
 MAX_SEEDS = 2 ** (8 * SEED_BYTES)  # in one call
 _ROUNDS_PER_REFILL = 5  # of three steps: fewer cost more in refills, and more in idle lanes
-_LONGEST_IN_LANES = 8192  # a game this long passes whatever the threshold, as it may be a loop
 
 
 @inline
@@ -132,8 +130,7 @@ def sieve(deck: Deck, start: int, count: int, threshold: int, width: int) -> NDA
 
     The range lies within one block, and has at most MAX_SEEDS seeds.
     """
-    after_doom = 2 * deck.plain + 1  # the doomed player lays only plain cards, the other at most one more
-    if threshold <= after_doom:
+    if not (least_cards := doom.least_cards(deck, threshold)):
         return np.arange(count)
     block, first_seed = divmod(start, BLOCK)
     lane_numbers = lanes.rows(1, np.uint32, width)
@@ -149,7 +146,7 @@ def sieve(deck: Deck, start: int, count: int, threshold: int, width: int) -> NDA
         np.array([DEBT[court] for court in deck.courts], np.uint8),
         first_seed,
         count,
-        min(threshold - after_doom, _LONGEST_IN_LANES),
+        least_cards,
         _ROUNDS_PER_REFILL,
         passed,
     )

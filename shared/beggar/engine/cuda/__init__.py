@@ -1,0 +1,1 @@
+"""The CUDA engine. Only `kernel`, `casts` and `gpu` need the `cuda` extra."""
