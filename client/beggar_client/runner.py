@@ -50,10 +50,11 @@ class Runner:
         """What it searches on; empty while the engine loads."""
         if not (self._crew and (searcher := self._searcher)):
             return ""
-        on_cores = [f"{counted(cores, 'core')}{share}, {searcher.name}"] * self._crew.cores_search(
-            searcher.setup
-        )
-        return " and ".join([gpu.name + share for gpu in self._crew.gpus_for(searcher.setup)] + on_cores)
+        gpus = len(self._crew.gpus_for(searcher.setup))
+        on_gpus = counted(gpus, "GPU")
+        if not self._crew.cores_search(searcher.setup):
+            return on_gpus + share
+        return f"{f'{on_gpus} and ' if gpus else ''}{counted(cores, 'core')}{share}, {searcher.name}"
 
     def set_pace(self, cores: int, share: float, device: str) -> None:
         with self._lock:

@@ -1,5 +1,6 @@
 """One GPU, as the host drives it: short launches, and a buffer that may overflow without loss."""
 
+import logging
 import threading
 import time
 import warnings
@@ -25,6 +26,7 @@ _BUFFER = 2**14
 _OPTIONS = {} if IS_SIMULATED else {"lto": False}  # by way of PTX, as the tests compile it
 
 warnings.filterwarnings("ignore", "Grid size", NumbaPerformanceWarning)  # a small range needs a small grid
+logging.getLogger("numba.cuda.cudadrv.driver").setLevel(logging.CRITICAL)  # it logs each error that it raises
 
 
 def count() -> int:
