@@ -5,7 +5,7 @@ import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from beggar.protocol.messages import Receipt, Relative, Request, Unit, Wait
+from beggar.protocol.messages import Receipt, Request, Result, Unit, Wait
 from beggar_client.address import Address
 from beggar_client.connection import Connection, Identity, OfflineError, open_connection
 from beggar_client.link import backoff
@@ -29,7 +29,6 @@ class Tally:
 class Fleet:
     def __init__(self, address: Address, size: int) -> None:
         self.address, self.tally = address, Tally()
-        self.relatives: tuple[Relative, ...] = ()
         self.machines = [Machine(self, number) for number in range(size)]
 
     @property
@@ -39,7 +38,13 @@ class Fleet:
 
     def walk_families(self) -> None:
         unit = next(unit for each in self.machines for unit in each.units if unit.count == COUNT)
-        self.relatives = best_relatives(unit, finds_in(unit), seconds=1)
+        finds = finds_in(unit)
+        self._whole = Work(unit, Progress(COUNT, finds)).as_result(best_relatives(unit, finds, seconds=1))
+
+    def result_for(self, unit: Unit) -> Result:
+        if unit.count == COUNT:
+            return self._whole.model_copy(update={"unit": unit.id, "machine": unit.machine})
+        return Work(unit, Progress(unit.count, finds_in(unit))).as_result()  # an audit
 
 
 class Machine:
@@ -88,8 +93,8 @@ class Machine:
         """Times count from when it was due, so that a stall here cannot hide one in the server."""
         if self.connection and self.units:
             unit, tally, connection = self.units.pop(0), self._fleet.tally, self.connection
-            finds, relatives = finds_in(unit), self._fleet.relatives if unit.count == COUNT else ()
+            result = self._fleet.result_for(unit)
             self._sent[unit.id] = due
-            tally.sent, tally.candidates = tally.sent + 1, tally.candidates + len(finds)
-            await connection.send(Work(unit, Progress(unit.count, finds)).as_result(relatives))
+            tally.sent, tally.candidates = tally.sent + 1, tally.candidates + len(result.candidates)
+            await connection.send(result)
             await self._ask(connection, due)

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left
-from functools import cache, lru_cache
+from functools import cache
 
 from platformdirs import user_cache_path
 
@@ -33,14 +33,7 @@ def all_finds() -> Finds:
     return tuple((offset, cards, is_loop) for offset, cards, is_loop in json.loads(kept.read_text()))
 
 
-@lru_cache(maxsize=4)
-def _finds(first: int, count: int, threshold: int) -> Finds:
-    finds = all_finds()
-    inside = finds[bisect_left(finds, (first,)) : bisect_left(finds, (first + count,))]
-    return tuple(
-        (offset - first, cards, loop) for offset, cards, loop in inside if loop or cards >= threshold
-    )
-
-
 def finds_in(unit: Unit) -> Finds:
-    return _finds(unit.first_seed - START, unit.count, unit.threshold)
+    finds, first, least = all_finds(), unit.first_seed - START, unit.threshold
+    inside = finds[bisect_left(finds, (first,)) : bisect_left(finds, (first + unit.count,))]
+    return tuple((offset - first, cards, loop) for offset, cards, loop in inside if loop or cards >= least)

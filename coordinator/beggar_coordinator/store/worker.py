@@ -65,12 +65,12 @@ class StoreWorker:
         except Exception as error:
             errand.error = error
 
-    def _next_to_join(self, first: _Errand) -> _Errand | None:
-        """A transaction that began as a reader cannot be sure of getting the lock to write."""
+    def _next_to_join(self, batch: list[_Errand]) -> _Errand | None:
+        """Urgent work waits for no other, and a transaction that began by reading does not write."""
         if self._errands.empty():
             return None
         errand = self._errands.get()
-        if errand.writes and not first.writes:
+        if errand.priority > batch[-1].priority or errand.writes > batch[0].writes:
             self._errands.put(errand)
             return None
         return errand
@@ -80,7 +80,7 @@ class StoreWorker:
         try:
             with self._store.transaction(first.writes):
                 self._do(first)
-                while time.monotonic() < deadline and (errand := self._next_to_join(first)):
+                while time.monotonic() < deadline and (errand := self._next_to_join(batch)):
                     batch.append(errand)
                     self._do(errand)
         except Exception as error:

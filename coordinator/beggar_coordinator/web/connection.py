@@ -45,27 +45,37 @@ class Connection:
         self._socket, self._service, self._gate, self._online = socket, service, gate, online
         self._network = network_of(socket.client.host if socket.client else "")
         self._next_leaders = 0.0
+        self._storing: asyncio.Task[None] | None = None
         self._deliveries: dict[str, asyncio.Task[None]] = {}
         self._repeated: set[str] = set()  # results sent again while they wait for their verdict
 
     async def run(self) -> None:
         try:
-            await self._socket.accept()
-            with self._gate.connection(self._network):
+            await self._or_hang_up(self._converse())
+        except asyncio.CancelledError:  # uvicorn would log a traceback for each that it cancels as it stops
+            pass
+        finally:
+            for delivery in self._deliveries.values():
+                delivery.cancel()
+
+    async def _converse(self) -> None:
+        await self._socket.accept()
+        with self._gate.connection(self._network):
+            try:
                 await self._serve(await self._greet())
+            finally:
+                await self._finish_storing()
+
+    async def _or_hang_up(self, work: Awaitable[None]) -> None:
+        try:
+            await work
         except ProtocolError as error:
             await self._hang_up(error.code, str(error))
         except StoreError as error:
             log.error("%s", error)
             await self._hang_up("unavailable", "the coordinator cannot write to its database just now")
-        except (
-            *_GONE,
-            asyncio.CancelledError,
-        ):  # uvicorn logs a traceback for each that it cancels as it stops
+        except _GONE:
             pass
-        finally:
-            for delivery in self._deliveries.values():
-                delivery.cancel()
 
     async def _send(self, message: Message) -> None:
         await self._socket.send_bytes(encode(message, self._service.key))
@@ -133,22 +143,28 @@ class Connection:
             with metrics.request_seconds.time():
                 await self._send(await self._lease(machine))
         elif envelope.kind == Result.kind:
-            result = envelope.verify(Result, machine.key)
-            answer = await service.store.write_first(
-                leases.receive, machine.volunteer, result, frame, time.time()
-            )
-            if answer:
-                await self._send(answer)
-            elif result.unit in self._deliveries:
-                self._repeated.add(result.unit)
-            else:
-                delivery = self._deliver(machine, result.unit, service.verification.receipt(result.unit))
-                self._deliveries[result.unit] = asyncio.create_task(delivery)
+            await self._finish_storing()  # one at a time; a request behind it can share its commit
+            storing = self._store_result(machine, envelope.verify(Result, machine.key), frame)
+            self._storing = asyncio.create_task(self._or_hang_up(storing))
         elif envelope.kind == AskLeaders.kind and time.monotonic() >= self._next_leaders:
             self._next_leaders = time.monotonic() + _LEADERS_SECONDS
             await self._send(await service.store.browse(reports.leaders))
         elif envelope.kind == Hello.kind:
             raise ProtocolError("out_of_order", "hello was already said")
+
+    async def _store_result(self, machine: Machine, result: Result, frame: bytes) -> None:
+        store, verification = self._service.store, self._service.verification
+        if answer := await store.write_first(leases.receive, machine.volunteer, result, frame, time.time()):
+            await self._send(answer)
+        elif result.unit in self._deliveries:
+            self._repeated.add(result.unit)
+        else:
+            delivery = self._deliver(machine, result.unit, verification.receipt(result.unit))
+            self._deliveries[result.unit] = asyncio.create_task(delivery)
+
+    async def _finish_storing(self) -> None:
+        if self._storing:
+            await self._storing
 
     async def _lease(self, machine: Machine) -> Unit | Wait:
         service = self._service
