@@ -104,7 +104,8 @@ async def measure(home: Path, options: argparse.Namespace, others: list[str]) ->
         fleet.walk_families()
         gc.collect()
         gc.disable()  # the fleet's own pauses are not the server's
-        await send_results(fleet, server, 10, 3)  # the server loads its replayer
+        await fleet.machines[-1].finish_a_unit(time.perf_counter())  # the server loads its replayer
+        await seconds_until(lambda: bool(fleet.tally.receipt_seconds))
         for rate in options.rate:
             await send_results(fleet, server, rate, options.seconds)
         gc.enable()

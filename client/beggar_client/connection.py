@@ -1,6 +1,7 @@
 """One connection to a coordinator: the handshake, and messages checked against its key."""
 
 import asyncio
+import random
 import secrets
 import socket
 import ssl
@@ -44,6 +45,7 @@ from beggar_client.address import Address
 
 _SIGNED = {message.kind: message for message in (Unit, Wait, Receipt, Standing, Leaders)}
 _ANSWER_SECONDS = 30.0
+_PING_SECONDS = (15.0, 45.0)  # so that a fleet that connected together does not ping together
 
 
 class Identity(NamedTuple):
@@ -171,6 +173,7 @@ async def open_connection(address: Address, identity: Identity, proxy: str) -> A
             proxy=address.proxy(proxy),
             compression=None,
             max_size=MAX_MESSAGE_BYTES,
+            ping_interval=random.uniform(*_PING_SECONDS),
             close_timeout=0.3,
         ) as websocket:
             yield Connection(websocket, address, identity)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import signal
 import socket
 import ssl
@@ -11,6 +12,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
@@ -22,6 +24,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from beggar.errors import BeggarError, InputError
 from beggar.protocol.messages import MAX_MESSAGE_BYTES
@@ -37,7 +40,7 @@ from beggar_coordinator.web.gate import Gate
 
 log = logging.getLogger(__name__)
 
-_PING_SECONDS = 120.0  # clients ping far more often; this only finds those that have vanished
+_PING_SECONDS = (60.0, 180.0)  # clients ping more often; this only finds those that have vanished
 _SWITCH_SECONDS = 0.001  # the store's thread waits this long for the GIL after each statement, at worst
 
 
@@ -50,6 +53,14 @@ class Listening:
     tls_key: Path | None = None
     trusted_proxies: tuple[str, ...] = ()
     stop_with_stdin: bool = False
+
+
+class _Websocket(WebSocketsSansIOProtocol):
+    """Each has its own interval, or a fleet that connected together would be pinged in waves."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.ping_interval = random.uniform(*_PING_SECONDS)
 
 
 def _app(service: Service, online: dict[int, Connection]) -> Starlette:
@@ -116,9 +127,8 @@ def serve(service: Service, listening: Listening, exports: Schedule | None) -> N
     online: dict[int, Connection] = {}
     config = uvicorn.Config(
         _app(service, online),
-        ws="websockets-sansio",
+        ws=_Websocket,
         ws_per_message_deflate=False,  # compression would cost more memory than all the rest
-        ws_ping_interval=_PING_SECONDS,
         ws_max_size=MAX_MESSAGE_BYTES,
         ssl_certfile=listening.tls_cert,
         ssl_keyfile=listening.tls_key,
