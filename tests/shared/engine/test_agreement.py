@@ -51,6 +51,7 @@ def test_standard_deals_at_every_lane_width(start, count):
 @example(Deck((48, 4, 4, 4, 3)), 0)
 @example(Deck((62, 0, 0, 0, 1)), 0)
 @example(Deck((31, 8, 8, 8, 7)), 0)  # the most that the replayer's masks hold
+@example(Deck((60, 1, 0, 0, 1)), 0)  # gaps longer than the replayer can see
 @example(Deck((0, 4, 4, 4, 4)), 0)
 @example(Deck((9, 0, 0, 0, 0)), 0)
 @example(Deck((144, 16, 16, 16, 16)), 0)
