@@ -25,7 +25,7 @@ import real_unit
 from beggar_client.address import Address
 from load_fleet import Fleet, Tally
 
-_PAST_UNITS = 11  # each, so that all are established and audit one another
+_PAST_UNITS = 11  # each: all are established and audit one another, and a hundred units a second settle
 _PATIENCE = 600.0
 
 
@@ -133,7 +133,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, resource.getrlimit(resource.RLIMIT_NOFILE)[1:] * 2)
     real_unit.all_finds()
     with tempfile.TemporaryDirectory() as folder:
-        history.make_home(Path(folder), options.machines, _PAST_UNITS * options.machines, days_ago=1)
+        history.make_home(Path(folder), options.machines, _PAST_UNITS * options.machines, days_ago=7)
         history.fill_scoreboard(Path(folder))
         with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
             runner.run(measure(Path(folder), options, others))

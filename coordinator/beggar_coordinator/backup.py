@@ -9,12 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from beggar.errors import BeggarError, InputError
+from beggar.protocol.keys import Key
 from beggar_coordinator.home import DATABASE_FILE, KEY_FILE, claim_home, open_home
 from beggar_coordinator.settings import SETTINGS_FILE
 from beggar_coordinator.store import books
 from beggar_coordinator.store.database import Store
 
 _NEEDED = KEY_FILE, DATABASE_FILE
+_ADVICE = "move it away, or use another --home"
 
 
 def _is_backup(file: Path) -> bool:
@@ -49,20 +51,22 @@ def back_up(store: Store, home: Path, file: Path) -> None:
         draft.replace(file)
 
 
-def _unpack(file: Path, folder: Path) -> None:
+def _unpack(file: Path, folder: Path) -> str:
+    """Return the key's fingerprint."""
     try:
         with zipfile.ZipFile(file) as archive:
             for name in {*_NEEDED, SETTINGS_FILE} & set(archive.namelist()):
                 with archive.open(name) as packed, (folder / name).open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
                 (folder / name).chmod(0o600)
-        _, store = open_home(folder)
+        key, store = open_home(folder)
         with closing(store), store.transaction(writes=False):
             fault = next(books.damage(store), None)
     except (zipfile.BadZipFile, zlib.error, EOFError, BeggarError) as error:
         fault = str(error).replace(f"{folder}{os.sep}", "")
     if fault:
         raise BeggarError(f"cannot restore {file}: {fault}")
+    return key.fingerprint
 
 
 def restore(file: Path, home: Path) -> None:
@@ -70,9 +74,12 @@ def restore(file: Path, home: Path) -> None:
     if not _is_backup(file):
         raise InputError(f"{file} is no whole backup made by `beggar-coordinator backup`")
     with claim_home(home), TemporaryDirectory(dir=home, prefix=".restoring.") as scratch:
-        if kept := [*home.glob(KEY_FILE), *home.glob(f"{DATABASE_FILE}*")]:
-            raise BeggarError(f"{home} already holds {kept[0].name}: move it away, or use another --home")
-        _unpack(file, Path(scratch))
+        for suffix in ("", "-wal", "-shm"):
+            if (home / f"{DATABASE_FILE}{suffix}").exists():
+                raise BeggarError(f"{home} already holds {DATABASE_FILE}{suffix}: {_ADVICE}")
+        fingerprint = _unpack(file, Path(scratch))
+        if (home / KEY_FILE).exists() and Key.load(home / KEY_FILE).fingerprint != fingerprint:
+            raise BeggarError(f"{home} already holds another {KEY_FILE}: {_ADVICE}")
         for name in (DATABASE_FILE, SETTINGS_FILE, KEY_FILE):  # with no key, half a restore cannot be served
             if Path(scratch, name).exists() and not (home / name).exists():
                 _flush(Path(scratch, name))

@@ -20,7 +20,7 @@ _SAMPLE_STEP = 2**16
 _COUNTED_SHARE = 0.02  # of the games; the fit needs the top 1%
 _SAMPLE_SECONDS = 0.5  # at a time
 _AUDIT_SECONDS = 1.0
-_SETTLED_AT_ONCE = 64  # few, as requests for work wait meanwhile
+_SETTLED_AT_ONCE = 16  # few, as requests for work wait meanwhile
 _REFUSALS_KEPT = 30 * DAY
 
 

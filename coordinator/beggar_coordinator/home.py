@@ -1,6 +1,7 @@
 """The coordinator's home folder: its key and its database."""
 
 import time
+from functools import partial
 from pathlib import Path
 
 from filelock import BaseFileLock
@@ -16,12 +17,11 @@ KEY_FILE = "coordinator.key"
 DATABASE_FILE = "beggar.db"
 
 
-def claim_home(home: Path) -> BaseFileLock:
-    if_taken = f"a coordinator is already serving {home}: stop it, or use another --home"
-    return claim(home / "serve.lock", if_taken)
+def claim_home(home: Path, advice: str = "stop it, or use another --home") -> BaseFileLock:
+    return claim(home / "serve.lock", f"a coordinator is already serving {home}: {advice}")
 
 
-def open_home(home: Path, create: bool = False) -> tuple[Key, Store]:
+def open_home(home: Path, create: bool = False, is_claimed: bool = False) -> tuple[Key, Store]:
     """A new home gets a key, a database and a `classic` campaign."""
     key_file, database = home / KEY_FILE, home / DATABASE_FILE
     if not database.exists():
@@ -30,7 +30,8 @@ def open_home(home: Path, create: bool = False) -> tuple[Key, Store]:
         home.mkdir(parents=True, exist_ok=True, mode=0o700)
     elif not key_file.exists():
         raise BeggarError(f"{key_file} is missing: restore it, as volunteers will refuse any other key")
-    key, store = Key.load_or_create(key_file), Store(database)
+    alone = partial(claim_home, home, "it is older than this one, so restart it to upgrade the database")
+    key, store = Key.load_or_create(key_file), Store(database) if is_claimed else Store(database, alone)
     if not campaigns.every(store):
         with store.transaction():
             if not campaigns.every(store):  # another process may be making the same home

@@ -110,7 +110,7 @@ class Service:
                     _repeat("read the inbox", self.verification.follow_inbox, 2),
                     _repeat("sample", self._sample, 0.5),
                     _repeat("audit", self._audit, 0.5),
-                    _repeat("settle units", self._settle, 10),
+                    _repeat("settle units", self._settle, 2),
                     _repeat("note that the server is running", self._note_pulse, 1),
                 )
                 tasks = [asyncio.create_task(loop) for loop in loops]

@@ -14,7 +14,7 @@ from sqlite_utils import Database
 from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
 from beggar_coordinator import chores, judge, leases
-from beggar_coordinator.home import open_home
+from beggar_coordinator.home import claim_home, open_home
 from beggar_coordinator.replay import replay
 from beggar_coordinator.settings import DAY, Settings
 from beggar_coordinator.store import units
@@ -22,6 +22,11 @@ from beggar_coordinator.store.schema import migrations
 from support.peers import honest_result
 
 VERSIONS = range(1, 1 + len(migrations.pending(Database(memory=True))))
+
+
+def unpack(version, home):
+    with zipfile.ZipFile(Path(__file__).with_name("homes") / f"{version}.zip") as archive:
+        archive.extractall(home)
 
 
 def rows_of(path, columns=None):
@@ -33,8 +38,7 @@ def rows_of(path, columns=None):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_home_of_each_schema_version_opens_whole_and_works_on(version, tmp_path, report):
-    with zipfile.ZipFile(Path(__file__).with_name("homes") / f"{version}.zip") as archive:
-        archive.extractall(tmp_path)
+    unpack(version, tmp_path)
     said = json.loads((tmp_path / "said.json").read_text())
     columns, before = rows_of(tmp_path / "beggar.db")
     assert len(before["_sqlite_migrations"]) == version
@@ -62,3 +66,13 @@ def test_a_home_of_each_schema_version_opens_whole_and_works_on(version, tmp_pat
     store.close()
     assert report("status")["units_settled"] == then["units_credited"] + 1
     assert report("check")["ok"]
+
+
+def test_a_database_is_not_migrated_under_an_older_server(tmp_path, command, processes):
+    unpack(1, home := tmp_path / "coordinator")
+    with claim_home(home):
+        assert "restart it to upgrade" in command("status", home=home).stderr
+    assert len(rows_of(home / "beggar.db")[1]["_sqlite_migrations"]) == 1
+    server = processes.coordinator()
+    assert server.join_url.endswith(json.loads((home / "said.json").read_text())["fingerprint"])
+    assert server.command("check")["ok"]

@@ -76,3 +76,17 @@ def test_the_largest_leaderboards_fit_a_message():
         teams=(ListedTeam(team=name, members=2**40, credit=credit),) * 50,
     )
     assert len(encode(leaders, Key())) < MAX_MESSAGE_BYTES
+
+
+def test_a_large_projects_ranks_are_at_most_seconds_old(monkeypatch):
+    monkeypatch.setattr("beggar_coordinator.ranking.LARGE", 2)
+    project, ranking = Project(), Ranking()
+    first, second = (project.join().volunteer for _ in range(2))
+
+    def rank_of_first(seconds):
+        return reports.standing(project.store, ranking, first, None, project.now + seconds).rank
+
+    for volunteer, deals, rank in ((first, 10, 1), (second, 5, 1), (second, 50, 1)):
+        volunteers.add_credit(project.store, volunteer, 1, deals, 1, project.now)
+        assert rank_of_first(0) == rank
+    assert rank_of_first(5) == 2

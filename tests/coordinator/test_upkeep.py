@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from beggar.files import claim
+from beggar.protocol.keys import Key
 from beggar_coordinator import chores
 from beggar_coordinator.home import open_home
 
@@ -87,7 +88,12 @@ def test_nothing_is_overwritten(tmp_path, command):
     assert "already holds" in command("restore", tmp_path / "b.zip").stderr
     with claim(tmp_path / "serve.lock", ""):
         assert "already serving" in command("restore", tmp_path / "b.zip").stderr
+    (tmp_path / "beggar.db").rename(tmp_path / "beggar.db.old")
+    assert command("restore", tmp_path / "b.zip").exit_code == 0  # the key there is the backup's own
     assert (tmp_path / "coordinator.key").read_bytes() == before
+    (tmp_path / "beggar.db").unlink()
+    Key().save(tmp_path / "coordinator.key")
+    assert "holds another coordinator.key" in command("restore", tmp_path / "b.zip").stderr
 
 
 def test_a_damaged_backup_restores_nothing(tmp_path, command):

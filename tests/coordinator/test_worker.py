@@ -3,7 +3,9 @@
 import asyncio
 import sqlite3
 import threading
+import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +13,7 @@ from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
 from beggar_coordinator import leases, verification
 from beggar_coordinator.replayers import Threads
-from beggar_coordinator.store import inbox, project
+from beggar_coordinator.store import inbox, project, worker
 from beggar_coordinator.store.access import Access
 from beggar_coordinator.store.database import Store, StoreError
 from support.peers import honest_result
@@ -46,7 +48,8 @@ def noted(store):
     return [name for (name,) in store.run("SELECT name FROM project ORDER BY rowid")]
 
 
-async def test_a_failure_undoes_only_itself_and_urgent_work_goes_first(access):
+async def test_a_failure_undoes_only_itself_and_urgent_work_goes_first(access, monkeypatch):
+    monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=lambda: 0.0))
     error = ValueError()
     answers = await piled_up(
         access,
@@ -95,3 +98,12 @@ async def test_a_result_that_keeps_failing_in_threads_is_set_aside_until_the_ope
     running.cancel()
     assert (stuck.result().code, caplog.text.count("Could not check")) == ("discarded", verification.TRIES)
     beside.check()
+
+
+async def test_urgent_work_does_not_hold_up_other_work_for_ever(access):
+    def later():
+        time.sleep(0.3)
+        return access.write_first(note, "urgent")
+
+    await piled_up(access, lambda: access.write(note, "old"), later)
+    assert await access.browse(noted) == ["old", "urgent"]

@@ -156,7 +156,7 @@ def serve(
             host, port, public_url, tls_cert, tls_key, trusted_proxy, stop_with_stdin
         )
         exports = Schedule(home, export_to, 60 * export_minutes) if export_to else None
-        service = Service(*open_home(home, create=True), Settings(**settings), replayers)
+        service = Service(*open_home(home, create=True, is_claimed=True), Settings(**settings), replayers)
         server.serve(service, listening, exports)
 
 

@@ -81,7 +81,7 @@ def backup(file: Path, home: Path) -> None:
 @click.argument("file", type=FILE)
 @home_option
 def restore(file: Path, home: Path) -> None:
-    """Unpack a backup into a home that has no key or database."""
+    """Unpack a backup into a home that has no database."""
     from beggar_coordinator import backup
     from beggar_coordinator.home import open_home
     from beggar_coordinator.store import project

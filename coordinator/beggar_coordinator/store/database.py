@@ -1,9 +1,10 @@
 """The connection, and its transactions."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,7 +40,10 @@ def replay(rules: str, deal: str, quickly: bool) -> str:
 class Store:
     """One thread at a time may use it."""
 
-    def __init__(self, path: Path | str) -> None:
+    def __init__(
+        self, path: Path | str, alone: Callable[[], AbstractContextManager[Any]] = nullcontext
+    ) -> None:
+        """An older database is migrated within `alone`."""
         self.path = path
         self.tails: dict[int, Tail] = {}  # fitted from `samples`, by campaign
         with self._explained():
@@ -64,9 +68,10 @@ class Store:
             if any(migration.name not in known for migration in migrations.applied(self.db)):
                 raise BeggarError(f"{path} was written by a newer Beggar: upgrade this one")
         if migrations.pending(self.db):
-            with self.transaction():
-                migrations.apply(self.db)
-            self._let_shrink()
+            with alone() if migrations.applied(self.db) else nullcontext():
+                with self.transaction():
+                    migrations.apply(self.db)
+                self._let_shrink()
 
     def _let_shrink(self) -> None:
         """A database made before units settled has to be rebuilt once, or its file could only grow."""
@@ -112,7 +117,7 @@ class Store:
     def copy_to(self, path: Path) -> None:
         """One moment's whole database, compacted, while others go on writing."""
         try:
-            self.run("VACUUM INTO ?", str(path))
+            self.run("VACUUM INTO CAST(? AS TEXT)", os.fsencode(path))
         except sqlite3.DatabaseError as error:
             raise StoreError(f"cannot copy the database {self.path}: {error}") from error
 

@@ -9,7 +9,7 @@ from beggar_coordinator.store.units import AUDIT, Lease
 
 _DUE = """SELECT * FROM units INDEXED BY {index} WHERE state = '{state}' AND {time} < ?
     AND NOT EXISTS (SELECT 1 FROM audits WHERE unit = units.id) LIMIT ?"""
-_PAGES_RETURNED = 256  # to the file system at a time
+_PAGES_KEPT, _PAGES_RETURNED = 512, 64  # the second go back to the file system at a time
 
 
 class Settled(NamedTuple):
@@ -54,7 +54,7 @@ def totals(store: Store, campaign: int) -> Settled:
 def shrink_file(store: Store) -> bool:
     """Give back free pages beyond those that the inbox will soon use again. Return whether any went."""
     free = store.value("PRAGMA freelist_count")
-    for _ in range(_PAGES_RETURNED if free > 2 * _PAGES_RETURNED else 0):
+    for _ in range(_PAGES_RETURNED if free > _PAGES_KEPT else 0):
         store.run(
             "PRAGMA incremental_vacuum(1)"
         ).fetchall()  # Python steps a pragma with no columns only once

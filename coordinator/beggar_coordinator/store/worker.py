@@ -1,6 +1,7 @@
 """The thread that owns the server's connection. Work that piles up shares one commit and disk flush."""
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -11,14 +12,16 @@ from typing import Any
 
 from beggar_coordinator.store.database import Store, StoreError
 
-URGENT, ORDINARY, _LAST = range(3)
+# The seconds for which work gives way to more urgent work. With no limit, a flood would stop all judging.
+URGENT, ORDINARY, _LAST = 0.0, 0.25, math.inf
 _BATCH_SECONDS = 0.01  # the first in a batch waits for the rest
 
 
 @dataclass(order=True)
 class _Errand:
-    priority: int
+    due: float
     number: int
+    patience: float = field(compare=False)
     work: Callable[[], Any] = field(compare=False)
     writes: bool = field(compare=False)
     answer: asyncio.Future[Any] = field(compare=False)
@@ -45,14 +48,18 @@ class StoreWorker:
         self._thread = threading.Thread(target=self._work, name="store", daemon=True)
         self._thread.start()
 
-    def submit(self, work: Callable[[], Any], writes: bool, priority: int = ORDINARY) -> asyncio.Future[Any]:
+    def submit(
+        self, work: Callable[[], Any], writes: bool, patience: float = ORDINARY
+    ) -> asyncio.Future[Any]:
         answer = asyncio.get_running_loop().create_future()
-        self._errands.put(_Errand(priority, next(self._numbers), work, writes, answer))
+        self._errands.put(
+            _Errand(time.monotonic() + patience, next(self._numbers), patience, work, writes, answer)
+        )
         return answer
 
     def close(self) -> None:
         """Finish what was submitted first."""
-        self.submit(lambda: None, writes=False, priority=_LAST)
+        self.submit(lambda: None, writes=False, patience=_LAST)
         self._thread.join()
         self._store.close()
 
@@ -70,7 +77,7 @@ class StoreWorker:
         if self._errands.empty():
             return None
         errand = self._errands.get()
-        if errand.priority > batch[-1].priority or errand.writes > batch[0].writes:
+        if errand.patience > batch[-1].patience or errand.writes > batch[0].writes:
             self._errands.put(errand)
             return None
         return errand
@@ -92,5 +99,5 @@ class StoreWorker:
         while True:
             batch = self._run_batch(self._errands.get())
             batch[0].answer.get_loop().call_soon_threadsafe(_answer, batch)
-            if any(errand.priority == _LAST for errand in batch):
+            if any(errand.patience == _LAST for errand in batch):
                 return
