@@ -50,7 +50,7 @@ class Threads:
     verifiers: int | None = None
 
     def __init__(self, threads: int) -> None:
-        self.capacity = 4 * threads  # so that none idles while others are read and judged
+        self.capacity = 16 * threads  # so that none idles while others are read and judged
         self._pool = ThreadPoolExecutor(threads, "replay", yield_to_requests)
 
     async def replay(self, job: Job) -> Verdict:
