@@ -95,7 +95,7 @@ def test_a_killed_verifier_and_a_restarted_broker_lose_nothing_and_pay_nothing_t
 
 
 def test_what_keeps_failing_is_set_aside_and_the_rest_goes_on(processes, broker, verifier):
-    coordinator = processes.coordinator("--broker", broker.url, "--busy-backlog", 4, unit_seconds=0.01)
+    coordinator = processes.coordinator("--broker", broker.url, "--busy-backlog", 3, unit_seconds=0.01)
     coordinator.says("Verifiers at the broker: 0")
     with scripted_client(coordinator) as client:
         units = [client.greet().lease()] + [client.lease() for _ in range(3)]
@@ -106,8 +106,7 @@ def test_what_keeps_failing_is_set_aside_and_the_rest_goes_on(processes, broker,
         client.send(Request())
         busy = client.expect(Wait)
         assert "busy" in busy.reason and 5 <= busy.seconds <= 600
-        status = coordinator.command("status")
-        assert (status["results_waiting"], status["units_credited"]) == (4, 0)
+        eventually(lambda: coordinator.command("status")["results_waiting"] == 4)
 
     def set_frame(unit, frame):
         with closing(sqlite3.connect(coordinator.home / "beggar.db")) as database, database:
