@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from beggar.engine.seeds import deal_of
+from beggar.engine.seeds import SEED_LIMIT, deal_of
 from beggar.errors import BeggarError
 from beggar.game import reference
-from beggar.game.cards import Deck, read_deal
+from beggar.game.cards import read_deal
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
 from beggar_coordinator.store import books, campaigns, games
@@ -26,8 +26,7 @@ class Findings:
 def _play(setup: Setup, text: str) -> Game | None:
     try:
         deal = read_deal(text)
-        fits = Deck.of("".join(deal)) == setup.deck and setup.is_even(deal)
-        return reference.play(deal, setup.rules) if fits else None
+        return reference.play(deal, setup.rules) if setup.is_even(deal) else None
     except (BeggarError, KeyError, ValueError):
         return None
 
@@ -41,7 +40,7 @@ def _game_faults(setup: Setup, stored: dict[str, Any]) -> Iterator[str]:
             yield f"is stored with {field} {stored[field]}, but replays with {getattr(game, field)}"
     seed = stored.get("seed")
     if seed is not None and not (
-        seed.isdecimal() and int(seed) < 2**128 and deal_of(setup, int(seed)) == game.deal
+        seed.isdecimal() and int(seed) < SEED_LIMIT and deal_of(setup, int(seed)) == game.deal
     ):
         yield f"is not the deal of its seed {seed}"
 

@@ -107,7 +107,7 @@ def profiles_matching(store: Store, text: str) -> list[Json]:
 def volunteer(store: Store, one: profiles.Profile) -> Json:
     states = [state for _, _, state in units.outstanding(store, one.id)]
     return profile(one) | {
-        "rank": 1 + tallies.count_above(store, int(one.credit)),
+        "rank": tallies.rank(store, int(one.credit)),
         "units_credited": volunteers.credit(store, one.id)[1],
         "units_leased": states.count("leased"),
         "results_waiting": states.count("returned"),

@@ -10,7 +10,7 @@ from contextlib import suppress
 import aio_pika
 import psutil
 
-from support.processes import PATIENCE, eventually
+from support.processes import PATIENCE
 
 # Debian's wrapper on the PATH would switch to the rabbitmq user.
 SERVER = shutil.which("rabbitmq-server", path=f"/usr/lib/rabbitmq/bin{os.pathsep}{os.environ['PATH']}")
@@ -56,14 +56,6 @@ class RabbitMQ:
     def start(self):
         with self._log.open("w") as log:
             self._server = subprocess.Popen([SERVER], env=self._env, stdout=log, stderr=log)
-
-    def wait_until_up(self):
-        def is_up():
-            assert self._server.poll() is None, self._log.read_text()
-            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-                return True
-
-        eventually(is_up, self._log.read_text)
 
     def kill(self):
         with suppress(psutil.NoSuchProcess):

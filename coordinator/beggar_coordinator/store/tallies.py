@@ -114,6 +114,10 @@ def count_above(store: Store, credit: int) -> int:
     return int(store.value("SELECT count(*) FROM volunteers WHERE total > 0 AND total > ?", float(credit)))
 
 
+def rank(store: Store, credit: int) -> int:
+    return 1 + count_above(store, credit)
+
+
 def rising_totals(store: Store) -> list[float]:
     """Of all with credit. They come as one value, as each row fetched would wait its turn for the GIL."""
     sql = "SELECT group_concat(credit) FROM volunteers WHERE total > 0"

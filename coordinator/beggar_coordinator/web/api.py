@@ -172,7 +172,7 @@ class Api:
         def page(store: Store) -> Json:
             if not (volunteer := tallies.find(store, request.path_params["id"])):
                 raise ApiError(404, "not_found", "there is no such volunteer")
-            rank = 1 + tallies.count_above(store, int(volunteer.credit))
+            rank = tallies.rank(store, int(volunteer.credit))
             return scoreboard.volunteer_page(store, volunteer, rank, time.time())
 
         return await self._service.store.browse(page)
