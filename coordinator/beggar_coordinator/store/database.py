@@ -61,7 +61,7 @@ def holds_a_project(path: Path) -> bool:
     """Whether the file exists and has a campaign. Unlike opening a `Store`, this makes no tables."""
     if not path.exists() or not path.stat().st_size:  # SQLite would delete an empty file's write-ahead log
         return False
-    with _explained(path), closing(sqlite3.connect(path, _BUSY_SECONDS)) as connection:
+    with _explained(path), closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection:
         has_table = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'campaigns'").fetchone()
         return bool(has_table and connection.execute("SELECT 1 FROM campaigns LIMIT 1").fetchone())
 
@@ -87,7 +87,11 @@ class Store:
         self.tails: dict[int, Tail] = {}  # fitted from `samples`, by campaign
         with _explained(self.path):
             connection = sqlite3.connect(
-                path, _BUSY_SECONDS, isolation_level=None, cached_statements=512, check_same_thread=False
+                path,
+                timeout=_BUSY_SECONDS,
+                isolation_level=None,
+                cached_statements=512,
+                check_same_thread=False,
             )
             self.db = Database(connection, execute_plugins=False)
             if not self.value("PRAGMA page_count"):  # setting it later would wait for the write lock
