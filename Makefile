@@ -5,7 +5,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
 # uv leaves each module to be compiled when it is first imported, so Python must be allowed to keep that.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench kernels test-lowest test-windows test-arm
+.PHONY: run test lint lint-js bench kernels test-lowest test-windows test-arm
 
 run: .venv/installed
 	$(BIN)/beggar solo $(ARGS)
@@ -31,11 +31,16 @@ test-lowest: | $(BIN)/uv
 test-windows test-arm: test-%: .venv/installed
 	scripts/test_platform.sh $*
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The files that biome.json lists with a "!" were written before these checks, and get neither.
+lint-js: node_modules/.installed
+	node_modules/.bin/biome ci --error-on-warnings
+	$(PYTHON) scripts/check_javascript_types.py
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -53,3 +58,8 @@ $(BIN)/uv:
 .venv/installed-dev: pyproject.toml | $(BIN)/uv
 	$(INSTALL) '.[dev]'
 	@touch $@ .venv/installed
+
+node_modules/.installed: package.json
+	@command -v npm >/dev/null || { echo "Checking the JavaScript needs Node.js 18 or later, with npm."; exit 1; }
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel error
+	@touch $@
