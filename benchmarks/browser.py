@@ -19,7 +19,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, Request, expect, sync_playwright
 
-from beggar.engine.browser import PLAIN, RELAXED
+from beggar.engine.browser.modules import PLAIN, RELAXED
 from beggar_coordinator.web.browser_engine import compiled_modules
 from speed import compiled, general_engine, race
 

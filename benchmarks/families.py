@@ -6,7 +6,8 @@ from math import exp
 
 import numpy as np
 
-from beggar.engine.kernels import family, general
+from beggar.engine.exact import general
+from beggar.engine.families import family
 from beggar.engine.search.choosing import best_searcher
 from beggar.engine.search.devices import usable_cores
 from beggar.engine.search.sweep import sweep

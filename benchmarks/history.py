@@ -9,7 +9,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from beggar.engine.kernels.general import game_of
+from beggar.engine.exact.general import game_of
 from beggar.game.rules import Setup
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import PROTOCOL, Challenge, Hello

@@ -17,7 +17,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from beggar.engine.kernels import general, lanes
+from beggar.engine.exact import general
+from beggar.engine.jit import lanes
 from beggar.engine.search.devices import usable_cores
 from beggar.engine.search.engines import general_searcher
 from beggar.game.rules import Setup

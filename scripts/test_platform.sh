@@ -8,7 +8,7 @@ bin=$PWD/.venv/bin
 folder=$PWD/.venv/$platform # the emulated Python, which is kept for the next run
 longest=${LONGEST:-1800} # seconds for each emulated command, so that a hang is a failure
 
-agreement=tests/shared/engine/kernels/test_agreement.py
+agreement=tests/shared/engine/test_agreement.py
 tests=(
     tests/shared/game/test_seeds.py
     tests/shared/engine/search/test_selftest.py
@@ -16,7 +16,7 @@ tests=(
     "$agreement::test_knockout_through_many_refills"
     "$agreement::test_the_general_engine_on_published_deals"
     "$agreement::test_a_search_proves_loops_and_carries_on"
-    tests/shared/engine/kernels/test_family.py::test_mann_and_wu_lead_to_anderson
+    tests/shared/engine/families/test_family.py::test_mann_and_wu_lead_to_anderson
 )
 
 need() {

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from beggar.engine.kernels import general
-from beggar.engine.kernels.dealing import as_text
-from beggar.engine.kernels.family import even_deals, walk
-from beggar.engine.kernels.study import COMEBACK_MARKS, Study, seeded_rows
+from beggar.engine.exact import general
+from beggar.engine.exact.dealing import as_text
+from beggar.engine.exact.study import COMEBACK_MARKS, Study, seeded_rows
+from beggar.engine.families.family import even_deals, walk
 from beggar.engine.loops.hunt import Hunt
 from beggar.engine.loops.starts import deck_and_starts
 from beggar.engine.search.choosing import best_searcher

@@ -4,7 +4,8 @@ import asyncio
 from concurrent.futures import ProcessPoolExecutor
 
 import beggar
-from beggar.engine.kernels import general, lanes, replayer
+from beggar.engine.exact import general, replayer
+from beggar.engine.jit import lanes
 from beggar.engine.search.engines import knockout_searcher, vector_searcher
 from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of

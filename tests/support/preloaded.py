@@ -6,7 +6,7 @@ import beggar_client.cli
 import beggar_client.commands.session  # noqa: F401
 import beggar_coordinator.cli
 import beggar_coordinator.web.server  # noqa: F401
-from beggar.engine.kernels import replayer
+from beggar.engine.exact import replayer
 from beggar.engine.search.choosing import best_searcher
 from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of

@@ -13,8 +13,8 @@ sys.setswitchinterval(1e-4)  # each simulated barrier is polled
 import numpy as np  # noqa: E402
 from numba.cuda.simulator.kernelapi import FakeCUDAShared  # noqa: E402
 
-from beggar.engine.kernels.cuda import gpu  # noqa: E402
 from beggar.engine.search import gpus  # noqa: E402
+from beggar.engine.sieves.cuda import gpu  # noqa: E402
 from beggar.game.notation import parse_deck  # noqa: E402
 from beggar.game.rules import Setup  # noqa: E402
 from beggar_client.cli import main  # noqa: E402

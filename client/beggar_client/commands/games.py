@@ -90,7 +90,7 @@ def family(deals: Deals, rules: str, with_list: bool, as_json: bool) -> None:
 
     def show(deal: Deal, stated_rules: str | None) -> str:
         game = reference.play(deal, stated_rules or rules)
-        from beggar.engine.kernels.family import even_deals, walk
+        from beggar.engine.families.family import even_deals, walk
 
         walked, listed = walk(game), even_deals(game).games if with_list else []
         if as_json:

@@ -20,7 +20,7 @@ from beggar.game.rules import Setup
 from beggar_client.commands.options import cores_option, plot_option
 
 if TYPE_CHECKING:
-    from beggar.engine.kernels.study import Batch, Study
+    from beggar.engine.exact.study import Batch, Study
 
 _COLUMNS = (
     "deal rules seed status cards tricks starter winner leader_changes comeback_25 comeback_50 comeback_75"
@@ -30,7 +30,7 @@ _GAMES = 1_000_000
 
 def _csv_rows(study: "Study", batch: "Batch") -> Iterator[list[object]]:
     """A leading apostrophe keeps a spreadsheet from running a deal or rounding a seed."""
-    from beggar.engine.kernels.dealing import as_text
+    from beggar.engine.exact.dealing import as_text
 
     games = zip(batch.rows, batch.records.tolist(), batch.starters.tolist(), strict=True)
     for number, (row, (cards, tricks, winner, changes, comebacks, is_loop), starter) in enumerate(
@@ -93,7 +93,7 @@ def stats(
     as_json: bool,
 ) -> None:
     """Play many games, and describe them."""
-    from beggar.engine.kernels.study import Study
+    from beggar.engine.exact.study import Study
     from beggar_client.study.stats_text import report_lines
     from beggar_client.study.summary import Summary
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from beggar.engine.kernels import general
+from beggar.engine.exact import general
 from beggar.errors import BeggarError
 from beggar.game.cards import Deck, read_deal
 from beggar.game.rules import CLASSIC, RULE_SETS, Setup

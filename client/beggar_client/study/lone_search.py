@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
-from beggar.engine.kernels import family, general
+from beggar.engine.exact import general
+from beggar.engine.families import family
 from beggar.engine.search.choosing import best_searcher
 from beggar.engine.search.gpus import gpu_searchers
 from beggar.engine.search.sweep import sweep

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from beggar.engine.kernels.study import COMEBACK_MARKS, Records, Study
+from beggar.engine.exact.study import COMEBACK_MARKS, Records, Study
 
 MEASURES = ("cards", "tricks", "leader_changes")
 _Z_95 = 1.959964

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from beggar.engine.kernels import replayer
+from beggar.engine.exact import replayer
 from beggar.game.rules import Setup, UndecidedError
 from beggar.game.seeds import deal_of
 from beggar.protocol.codec import Envelope

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from beggar.engine.kernels import family, general
+from beggar.engine.exact import general
+from beggar.engine.families import family
 from beggar.game.cards import Deal
 from beggar.game.outcome import Game
 from beggar.game.records import publisher_of

@@ -71,7 +71,7 @@ def replay(rules: str, deal: str, quickly: bool) -> str:
     """The SQL function through which every stored game enters, so no stored length is a client's word."""
     if not quickly:
         return json.dumps(reference.play(read_deal(deal), rules).as_json())
-    from beggar.engine.kernels.general import play_even_deal
+    from beggar.engine.exact.general import play_even_deal
 
     return json.dumps(play_even_deal(read_deal(deal), rules).as_json())
 

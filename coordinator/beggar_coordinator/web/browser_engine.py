@@ -22,7 +22,7 @@ _RETRY_SECONDS = 600.0
 
 
 def _modules() -> list[Path]:
-    from beggar.engine.browser import module_paths  # it imports numba, which takes a moment
+    from beggar.engine.browser.modules import module_paths  # it imports numba, which takes a moment
 
     return module_paths()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from beggar.engine.kernels.family import walk
+from beggar.engine.families.family import walk
 from beggar.engine.search import selftest
 from beggar.errors import BeggarError
 from beggar.game.records import WORLD_RECORD

@@ -3,7 +3,8 @@ from math import exp
 
 import pytest
 
-from beggar.engine.kernels import family, general
+from beggar.engine.exact import general
+from beggar.engine.families import family
 from beggar.engine.search.choosing import best_searcher
 from beggar.game.cards import write_deal
 from beggar.game.rules import Setup

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beggar.engine.kernels.compiling import inline, kernel
-from beggar.engine.kernels.dealing import Cards, Numbers
-from beggar.engine.kernels.general import classic_trick
-from beggar.engine.kernels.table import UNDECIDED, WINNER
-from beggar.engine.kernels.words import WORD, write_word
+from beggar.engine.exact.dealing import Cards, Numbers
+from beggar.engine.exact.general import classic_trick
+from beggar.engine.exact.table import UNDECIDED, WINNER
+from beggar.engine.jit.compiling import inline, kernel
+from beggar.engine.jit.words import WORD, write_word
 from beggar.engine.loops import mutants
 from beggar.engine.loops.cycles import Cycle
 from beggar.engine.loops.mutants import FRACTION_BITS, PHASES, STRETCH, WORDS_PER_SEED, Edit

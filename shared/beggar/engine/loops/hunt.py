@@ -17,7 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from beggar.engine.kernels import family, general
+from beggar.engine.exact import general
+from beggar.engine.families import family
 from beggar.engine.loops import weaving
 from beggar.engine.loops.archive import Archive
 from beggar.engine.loops.breeding import Breeder

@@ -17,9 +17,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from beggar.engine.kernels.compiling import inline, kernel
-from beggar.engine.kernels.dealing import Cards, Numbers
-from beggar.engine.kernels.words import WORD, read_word, write_word
+from beggar.engine.exact.dealing import Cards, Numbers
+from beggar.engine.jit.compiling import inline, kernel
+from beggar.engine.jit.words import WORD, read_word, write_word
 from beggar.game.cards import CARDS, Deck
 
 NAT = 256  # doubt is a negative natural logarithm, in these parts

@@ -7,11 +7,11 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import ArrayLike
 
-from beggar.engine.kernels.compiling import inline, kernel
-from beggar.engine.kernels.dealing import Cards, Numbers
-from beggar.engine.kernels.general import classic_trick
-from beggar.engine.kernels.table import UNDECIDED, WINNER
-from beggar.engine.kernels.words import WORD, read_word
+from beggar.engine.exact.dealing import Cards, Numbers
+from beggar.engine.exact.general import classic_trick
+from beggar.engine.exact.table import UNDECIDED, WINNER
+from beggar.engine.jit.compiling import inline, kernel
+from beggar.engine.jit.words import WORD, read_word
 from beggar.engine.loops import mutants
 from beggar.engine.loops.breeding import Draft, Parents, make_mutant, new_draft, new_parents
 from beggar.engine.loops.cycles import Cycle

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beggar.engine.kernels.compiling import inline, kernel
-from beggar.engine.kernels.dealing import Cards, Numbers
-from beggar.engine.kernels.general import classic_trick
-from beggar.engine.kernels.table import END, LEADER, TOP, UNDECIDED, WINNER, Table, holds, new_table
-from beggar.engine.kernels.words import WORD, read_word, write_word
+from beggar.engine.exact.dealing import Cards, Numbers
+from beggar.engine.exact.general import classic_trick
+from beggar.engine.exact.table import END, LEADER, TOP, UNDECIDED, WINNER, Table, holds, new_table
+from beggar.engine.jit.compiling import inline, kernel
+from beggar.engine.jit.words import WORD, read_word, write_word
 from beggar.engine.loops.cycles import Cycle
 from beggar.game.cards import CARDS, Deck
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from beggar.engine.kernels.dealing import as_debts
-from beggar.engine.kernels.family import survey_cycles
+from beggar.engine.exact.dealing import as_debts
+from beggar.engine.families.family import survey_cycles
 from beggar.engine.loops.cycles import Cycle
 from beggar.game.cards import Deck
 

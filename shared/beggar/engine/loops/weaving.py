@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beggar.engine.kernels.dealing import Numbers
+from beggar.engine.exact.dealing import Numbers
 from beggar.engine.loops import loom
 from beggar.engine.loops.cycles import Cycle
 from beggar.engine.loops.rows import cycle_entered, new_prover

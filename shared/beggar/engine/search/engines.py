@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from beggar.engine.kernels import knockout, lanes
-from beggar.engine.kernels.dealing import Numbers
-from beggar.engine.kernels.vector import sieve as vector
+from beggar.engine.exact.dealing import Numbers
+from beggar.engine.jit import lanes
 from beggar.engine.search.searcher import SieveSearcher
+from beggar.engine.sieves import knockout
+from beggar.engine.sieves.vector import sieve as vector
 from beggar.errors import InputError
 from beggar.game.rules import RULE_SETS, Setup
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beggar.engine.kernels import general
-from beggar.engine.kernels.dealing import Cards, as_text
-from beggar.engine.kernels.study import check_exhaustible, distinct_rows, in_batches
+from beggar.engine.exact import general
+from beggar.engine.exact.dealing import Cards, as_text
+from beggar.engine.exact.study import check_exhaustible, distinct_rows, in_batches
 from beggar.engine.search.wanted import Wanted
 from beggar.game.cards import cut
 from beggar.game.outcome import Game

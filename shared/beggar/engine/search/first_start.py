@@ -10,18 +10,18 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from beggar.engine import kernels
-from beggar.engine.kernels.cache import cache_folder, can_write
+from beggar import engine
+from beggar.engine.jit.cache import cache_folder, can_write
 from beggar.engine.search.devices import usable_cores
 from beggar.game.rules import Setup
 
-_KERNELS = {"general": "_play_seeds", "family": "_walk_seeds"}  # by module
+_KERNELS = {"exact/general.py": "_play_seeds", "families/family.py": "_walk_seeds"}  # by module
 
 
 def _would_be_kept(module: str) -> bool:
-    """Whether the kernel is missing from a cache that could hold it. numba gives each an index file."""
-    folder = cache_folder(Path(kernels.__file__).with_name(f"{module}.py"))
-    return can_write(folder) and not any(folder.rglob(f"{module}.{_KERNELS[module]}-*.nbi"))
+    """Whether the kernel is missing from a cache that could hold it."""
+    folder = cache_folder(Path(engine.__file__).parent / module)
+    return can_write(folder) and not any(folder.glob(f"{_KERNELS[module]}-*.kernel"))
 
 
 def _run(module: str) -> None:
@@ -46,9 +46,10 @@ def compile_aside() -> list[threading.Thread]:
 
 
 def _compile(module: str) -> None:
-    from beggar.engine.kernels import family, general
+    from beggar.engine.exact import general
+    from beggar.engine.families import family
 
-    if module == "general":
+    if module == "exact/general.py":
         general.play_seeds(Setup(), 0, [0])
     else:
         family.longer_relatives(Setup().deck, 0, [], [], 0)

@@ -8,15 +8,15 @@ from functools import cache, partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from beggar.engine.kernels import early_exit
 from beggar.engine.search import selftest
 from beggar.engine.search.choosing import best_searcher
 from beggar.engine.search.searcher import SieveSearcher
+from beggar.engine.sieves import early_exit
 from beggar.errors import BeggarError, InputError
 from beggar.game.rules import CLASSIC, Setup
 
 if TYPE_CHECKING:
-    from beggar.engine.kernels.cuda.gpu import Gpu
+    from beggar.engine.sieves.cuda.gpu import Gpu
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def _count_gpus() -> int:
     if not find_spec("numba_cuda"):
         raise NoGpuError("the cuda extra is not installed; in Beggar's folder, run pip install '.[cuda]'")
     try:
-        from beggar.engine.kernels.cuda import gpu
+        from beggar.engine.sieves.cuda import gpu
 
         number = gpu.count()
     except Exception as error:
@@ -72,13 +72,13 @@ def _count_gpus() -> int:
 
 @cache
 def _open(number: int) -> "Gpu":
-    from beggar.engine.kernels.cuda.gpu import Gpu
+    from beggar.engine.sieves.cuda.gpu import Gpu
 
     return Gpu(number)
 
 
 def cuda_searcher(gpu: "Gpu", setup: Setup, number: int = 0) -> SieveSearcher:
-    from beggar.engine.kernels.cuda.gpu import MAX_SEEDS
+    from beggar.engine.sieves.cuda.gpu import MAX_SEEDS
 
     return SieveSearcher(f"GPU {number} ({gpu.name})", setup, partial(gpu.sieve, setup.deck), MAX_SEEDS)
 

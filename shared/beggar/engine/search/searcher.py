@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from beggar.engine.kernels import general
-from beggar.engine.kernels.dealing import Numbers
+from beggar.engine.exact import general
+from beggar.engine.exact.dealing import Numbers
 from beggar.game.rules import Setup
 from beggar.game.seeds import BLOCK, DEAL_FUNCTION, check_range
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from beggar.engine.kernels import general
-from beggar.engine.kernels.dealing import Numbers
+from beggar.engine.exact import general
+from beggar.engine.exact.dealing import Numbers
 from beggar.engine.search.searcher import SieveSearcher
 
 _LONGER_THAN_ANY_GAME = 2**62  # and it fits a kernel's integers

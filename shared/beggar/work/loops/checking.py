@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from beggar.engine.kernels import family
-from beggar.engine.kernels.dealing import Numbers
+from beggar.engine.exact.dealing import Numbers
+from beggar.engine.families import family
 from beggar.engine.loops.cycles import Cycle
 from beggar.engine.loops.marking import Entered, new_memory
 from beggar.game import reference

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from beggar.engine.kernels.dealing import Numbers
+from beggar.engine.exact.dealing import Numbers
 from beggar.engine.loops.marking import Entered, Marker, new_memory
 from beggar.engine.loops.marks import mark_of
 from beggar.engine.loops.starts import published_loops

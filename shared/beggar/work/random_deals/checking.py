@@ -4,9 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from beggar.engine.kernels import family, general
-from beggar.engine.kernels.dealing import Numbers
-from beggar.engine.kernels.replayer import cards_if_related, replay_seeds
+from beggar.engine.exact import general
+from beggar.engine.exact.dealing import Numbers
+from beggar.engine.exact.replayer import cards_if_related, replay_seeds
+from beggar.engine.families import family
 from beggar.engine.search import selftest
 from beggar.errors import BeggarError
 from beggar.game import reference

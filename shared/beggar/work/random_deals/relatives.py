@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beggar.engine.kernels import family, general
-from beggar.engine.kernels.dealing import as_text
+from beggar.engine.exact import general
+from beggar.engine.exact.dealing import as_text
+from beggar.engine.families import family
 from beggar.engine.search.choosing import best_searcher
 from beggar.engine.search.searcher import Find, Searcher
 from beggar.game.cards import cut, write_deal

@@ -1,4 +1,4 @@
-// Calling the compiled kernels. `engine/kernels/wasm/entries.py` says what each export does.
+// Calling the compiled kernels. `engine/browser/entries.py` says what each export does.
 // A range is a game's `rules`, `players` and `deck`, with a `start` seed and a `threshold`.
 
 export const factsOf = (module) =>

@@ -1,0 +1,1 @@
+"""The engine that a volunteer's browser runs: the same kernels, compiled to WebAssembly."""

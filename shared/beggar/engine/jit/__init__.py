@@ -1,0 +1,1 @@
+"""Tools for writing and compiling kernels. They know nothing of cards."""

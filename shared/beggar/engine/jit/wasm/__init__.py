@@ -1,0 +1,1 @@
+"""Cross-compiling kernels to a WebAssembly module."""

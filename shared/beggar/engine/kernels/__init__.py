@@ -1,1 +1,0 @@
-"""The compiled players, and the parts that they are built from."""

@@ -1,1 +1,0 @@
-"""The same kernels, cross-compiled to WebAssembly for a volunteer's browser."""
