@@ -17,7 +17,7 @@ if TYPE_CHECKING:
         simulate,
     )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Family",
     "Finds",
@@ -40,3 +40,8 @@ def __getattr__(name: str) -> object:
     import importlib
 
     return getattr(importlib.import_module("beggar.api"), name)
+
+
+def __dir__() -> list[str]:
+    """The public names, for `dir`, `help` and completion, which cannot see what is not yet loaded."""
+    return [*__all__, "__version__"]

@@ -1,5 +1,6 @@
 import doctest
 import inspect
+import pydoc
 import re
 import shlex
 from pathlib import Path
@@ -82,3 +83,8 @@ def test_exhaustive_runs_agree_with_each_other():
 def test_a_family_lists_its_even_deals():
     family = beggar.family(CASELLA)
     assert (len(family.deals), family.deals[0], CASELLA in family.deals) == (30, family.best.deal, True)
+
+
+def test_dir_and_help_show_the_api():
+    assert set(beggar.__all__) <= set(dir(beggar))
+    assert "play(deal: str" in pydoc.render_doc(beggar, renderer=pydoc.plaintext)

@@ -38,7 +38,7 @@ class LoopHunt:
         if self._state_file and self._state_file.exists():
             try:
                 self._resume(json.loads(self._state_file.read_bytes())["hunts"], seed)
-            except (ValueError, LookupError, TypeError, AttributeError):
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 self.close()
                 raise BeggarError(
                     f"{self._state_file} is damaged: delete it to hunt from the start"

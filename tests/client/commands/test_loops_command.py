@@ -71,7 +71,14 @@ def test_a_deck_that_cannot_loop_finds_nothing():
 
 
 @pytest.mark.parametrize(
-    "saved", ["{", "[]", '{"hunts": [3]}', '{"hunts": [{"deck": "standard", "from": []}]}']
+    "saved",
+    [
+        "{",
+        "[]",
+        '{"hunts": [3]}',
+        '{"hunts": [{"deck": "standard", "from": []}]}',
+        pytest.param("[" * 10**6, id="deep"),
+    ],
 )
 def test_a_damaged_save_is_named_and_kept(tmp_path, saved):
     (tmp_path / "out.hunts").write_text(saved)
