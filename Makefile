@@ -1,17 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := -n 4 --dist worksteal
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
 
 # uv leaves each module to be compiled when it is first imported, so Python must be allowed to keep that.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint lint-js bench kernels test-lowest test-windows test-arm
+.PHONY: run test lint lint-js bench kernels test-lowest test-pythons test-next-year test-windows test-arm
 
 run: .venv/installed
 	$(BIN)/beggar solo $(ARGS)
 
 test: kernels
-	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # Compiled once, or each worker of the tests would compile them all.
 kernels: .venv/installed-dev
@@ -25,7 +26,16 @@ test-lowest: | $(BIN)/uv
 		--output-file $(LOWEST)/versions.txt pyproject.toml
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/versions.txt --editable '.[dev]'
 	$(LOWEST)/bin/python tests/support/precompile.py
-	$(LOWEST)/bin/pytest $(or $(ARGS),-n 4 --dist worksteal)
+	$(LOWEST)/bin/pytest $(or $(ARGS),$(PARALLEL))
+
+# `make run` and `make test` in a fresh clone, on each of these. It needs micromamba.
+PYTHONS ?= 3.11 3.13 3.15
+test-pythons:
+	scripts/test_pythons.sh $(PYTHONS)
+
+# The tests with the clock a year ahead. It needs faketime.
+test-next-year: kernels
+	FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0 faketime -m -f +365d $(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # A client under Wine, or under qemu. See docs/platforms.md.
 test-windows test-arm: test-%: .venv/installed

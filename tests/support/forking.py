@@ -10,6 +10,7 @@ import runpy
 import signal
 import subprocess
 import sys
+import warnings
 from functools import cache
 from multiprocessing import forkserver
 from multiprocessing.connection import wait
@@ -31,6 +32,7 @@ def _become(command, environment, folder, output, errors):
     sys.stdout, sys.stderr = (os.fdopen(descriptor, "w", buffering=1) for descriptor in (1, 2))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    warnings.filterwarnings("error", category=DeprecationWarning, module="beggar")
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
