@@ -2,7 +2,6 @@
 
 They use the real protocol on loopback. Each returns a unit when a tab of its speed would have finished it.
 Meanwhile a visitor keeps loading the front page's data. Everything shares the server's cores.
-Release 0.1 knows no tabs, so the commit beside gets installed clients of the same speeds.
 """
 
 import argparse
@@ -29,8 +28,8 @@ _AFTERWARDS_SECONDS = 50
 
 
 class _Crowd:
-    def __init__(self, port: int, are_tabs: bool) -> None:
-        self.fleet, self._are_tabs = Fleet(port), are_tabs
+    def __init__(self, port: int) -> None:
+        self.fleet = Fleet(port)
         self.first_unit_seconds: list[float] = []
         self.page_seconds: list[float] = []
         self.is_searching = True
@@ -44,7 +43,7 @@ class _Crowd:
 
     async def visit(self, number: int, due: float) -> None:
         """Its wait counts from when it was due to connect, so it includes the handshake and the hello."""
-        machine = Machine(self.fleet, number, in_hand=1, is_tab=self._are_tabs)
+        machine = Machine(self.fleet, number, in_hand=1, is_tab=True)
         running = asyncio.create_task(machine.run())
         try:
             await machine.has_unit.wait()
@@ -73,10 +72,10 @@ async def _gauge(client: httpx.AsyncClient, name: str) -> float | None:
     return next((float(line.split()[1]) for line in lines if line.startswith(f"beggar_{name} ")), None)
 
 
-async def _measure(server: Server, size: int, seconds: float, are_tabs: bool) -> None:
+async def _measure(server: Server, size: int, seconds: float) -> None:
     await server.start()
     crowd, client = (
-        _Crowd(server.port, are_tabs),
+        _Crowd(server.port),
         httpx.AsyncClient(base_url=f"http://127.0.0.1:{server.port}", timeout=90, trust_env=False),
     )
     await asyncio.sleep(3)  # the server loads its replayer
@@ -123,7 +122,7 @@ def _run(version: Version, options: argparse.Namespace) -> None:
     one_address = ["--connections-per-address", str(2 * size), "--new-keys-per-address", str(2 * size)]
     with tempfile.TemporaryDirectory() as folder:
         server = Server(version, Path(folder), "crowd", one_address)
-        uvloop.run(_measure(server, size, options.seconds, are_tabs=version == versions.CURRENT))
+        uvloop.run(_measure(server, size, options.seconds))
         version.check(Path(folder))
 
 

@@ -1,4 +1,4 @@
-"""Simulated hours of a very large fleet, with and without lengthened units.
+"""Simulated hours of a very large fleet, whose units lengthen.
 
 Sizes, paces and lengthening are the coordinator's own code. Judging is a queue that runs at `--capacity`,
 which load.py measures. The fleet arrives within ten minutes, and nine in ten leave after `--hours`.
@@ -35,8 +35,8 @@ class _Machine:
 
 
 class _Project:
-    def __init__(self, capacity: float, lengthens: bool) -> None:
-        self._capacity, self._lengthens = capacity, lengthens
+    def __init__(self, capacity: float) -> None:
+        self._capacity = capacity
         self._lengthening = Lengthening(Settings.unit_seconds)
         self._backlog: deque[tuple[float, float]] = deque()  # when each result came, and when it is judged
         self._audits: deque[int] = deque()
@@ -44,7 +44,7 @@ class _Project:
 
     @property
     def factor(self) -> float:
-        return self._lengthening.factor(len(self._backlog), self._now) if self._lengthens else 1.0
+        return self._lengthening.factor(len(self._backlog), self._now)
 
     def _take_result(self, machine: _Machine, now: float) -> None:
         size, is_audit, _ = machine.units.popleft()
@@ -95,9 +95,9 @@ class _Project:
         return min(machine.units[0][2], machine.leaves)
 
 
-def _simulate(options: argparse.Namespace, capacity: float, lengthens: bool) -> None:
+def _simulate(options: argparse.Namespace) -> None:
     random.seed(1)
-    project, order, end = _Project(capacity, lengthens), count(), options.hours + 2
+    project, order, end = _Project(options.capacity), count(), options.hours + 2
     due = []
     for number in range(options.machines):
         is_tab = random.random() < options.tabs
@@ -118,7 +118,7 @@ def _simulate(options: argparse.Namespace, capacity: float, lengthens: bool) -> 
             project.totals["results"] / _HOUR,
             project.totals["turned away"] / project.totals["requests"],
         )
-        figures = f"{rate:16.0f}  {rate / capacity:11.0%}  {project.most_waiting:12,}  {away:20.1%}"
+        figures = f"{rate:16.0f}  {rate / options.capacity:11.0%}  {project.most_waiting:12,}  {away:20.1%}"
         print(f"  {hour:4}  {figures}  {project.factor:10.1f} times", flush=True)
 
 
@@ -128,16 +128,7 @@ def main() -> None:
     parser.add_argument("--tabs", type=float, default=0.2, help="the share of them that are browser tabs")
     parser.add_argument("--hours", type=int, default=4)
     parser.add_argument("--capacity", type=float, default=200, help="results a second")
-    parser.add_argument(
-        "--beside", type=float, metavar="CAPACITY", help="also with no lengthening, as in 0.1"
-    )
-    options = parser.parse_args()
-    print(f"Lengthening, with a capacity of {options.capacity:g} results a second")
-    _simulate(options, options.capacity, lengthens=True)
-    if options.beside:
-        print(f"No lengthening, with a capacity of {options.beside:g}")
-        options.hours = 1  # it never changes, and those turned away make it slow to simulate
-        _simulate(options, options.beside, lengthens=False)
+    _simulate(parser.parse_args())
 
 
 if __name__ == "__main__":

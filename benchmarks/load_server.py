@@ -21,12 +21,13 @@ _PATIENCE = 600.0
 class Server:
     def __init__(self, version: Version, home: Path, scene: str, options: list[str]) -> None:
         """repeating_server.py lists the scenes."""
+        self._version = version
         self._environment = version.environment | {"SCENE": scene, "REAL_UNIT": f"{START} {COUNT}"}
         self._options, self.port = ["--home", str(home), *options], 0
 
     async def start(self) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, resource.getrlimit(resource.RLIMIT_NOFILE)[1:] * 2)
-        script = Path(__file__).with_name("repeating_server.py")
+        script = self._version.folder / "benchmarks" / "repeating_server.py"
         self._process = await asyncio.create_subprocess_exec(
             *(sys.executable, str(script), "serve", "--port", str(self.port), *self._options),
             stdout=subprocess.PIPE,

@@ -1,6 +1,6 @@
 """`beggar-coordinator`, with every lease naming seeds of the one real unit. Its books move on as usual.
 
-It runs this checkout or release 0.1, whichever is on the path. SCENE is one of:
+SCENE is one of:
 
     new     Every unit is the whole real one. Its families can all be listed, so each result has them walked.
     full    Likewise, but none can be listed, as a settled project seldom meets a family that is long enough.
@@ -8,23 +8,19 @@ It runs this checkout or release 0.1, whichever is on the path. SCENE is one of:
 """
 
 import os
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 from unittest.mock import patch
 
 from beggar.protocol.messages import Unit, seed_bytes
 from beggar_coordinator import cli
+from beggar_coordinator.leasing import issuing, sizing
 from beggar_coordinator.store import games
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import Lease
 
 _SCENE = os.environ["SCENE"]
 _START, _COUNT = map(int, os.environ["REAL_UNIT"].split())
-_IS_FIRST_RELEASE = bool(find_spec("beggar_coordinator.leases"))
-_issuing = import_module("beggar_coordinator." + ("leases" if _IS_FIRST_RELEASE else "leasing.issuing"))
-_sizing = import_module("beggar_coordinator." + ("sizing" if _IS_FIRST_RELEASE else "leasing.sizing"))
-_as_message, _least_listed = _issuing.as_message, games.least_listed
+_as_message, _least_listed = issuing.as_message, games.least_listed
 
 
 def _as_the_real_unit(store: Store, unit: Lease) -> Unit:
@@ -38,11 +34,10 @@ def _out_of_reach(*arguments: Any) -> int:
 
 
 if __name__ == "__main__":
-    patch.object(_issuing, "as_message", _as_the_real_unit).start()
-    if not _IS_FIRST_RELEASE:  # so that a short run pays for packing too
-        patch("beggar_coordinator.results.settling.PACKING_SECONDS", 2.0).start()
+    patch.object(issuing, "as_message", _as_the_real_unit).start()
+    patch("beggar_coordinator.results.settling.PACKING_SECONDS", 2.0).start()  # so a short run packs too
     if _SCENE != "crowd":
-        patch.object(_sizing, "wanted_size", lambda *_: _COUNT).start()
+        patch.object(sizing, "wanted_size", lambda *_: _COUNT).start()
     if _SCENE == "full":
         patch.object(games, "least_listed", _out_of_reach).start()
     cli.main()

@@ -22,10 +22,10 @@ from beggar.engine.jit import lanes
 from beggar.engine.search.devices import usable_cores
 from beggar.engine.search.engines import general_searcher
 from beggar.game.rules import Setup
+from versions import of_commit
 
 AVX2_ONLY = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi2,+bmi,+fma"}
 DEALS, BASELINE_DEALS = 30_000_000, 400_000
-REPOSITORY = Path(__file__).parents[1]
 
 
 def report(deals: float, *options: object, environment: dict[str, str] | None = None) -> dict[str, Any]:
@@ -50,34 +50,26 @@ def search(deals: float, *options: object, environment: dict[str, str] | None = 
     return deals / float(report(deals, *options, environment=environment)["seconds"])
 
 
-def checked_out(commit: str, folder: Path) -> dict[str, str]:
-    """The environment in which `python -m beggar_client` is that of a commit."""
-    archive = subprocess.check_output(["git", "archive", commit, "shared", "client"], cwd=REPOSITORY)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    return {"PYTHONPATH": os.pathsep.join(str(folder / package) for package in ("shared", "client"))}
-
-
 def compare(commit: str, rounds: int) -> None:
     """Set each run of this tree against the commit's runs before and after. All must find the same."""
     processors: dict[str, dict[str, str]] = {f"{lanes.host_width()} lanes": {}}
     if lanes.host_width() == 64:
         processors["AVX2 only"] = AVX2_ONLY
-    with tempfile.TemporaryDirectory() as folder:
-        older = checked_out(commit, Path(folder))
-        for name, processor in processors.items():
-            turns = [processor | older, *[processor, processor | older] * rounds]
-            runs = [report(DEALS, "--cores", 1, environment=turn) for turn in turns]
-            finds = [[(game["seed"], game["cards"]) for game in run["games"]] for run in runs]
-            if not finds[0] or any(found != finds[0] for found in finds):
-                raise SystemExit(f"{name}: this tree and {commit} do not find the same games")
-            speeds = [DEALS / run["seconds"] for run in runs]
-            theirs, ours = speeds[::2], speeds[1::2]
-            ratios = [2 * speed / sum(pair) for speed, pair in zip(ours, pairwise(theirs), strict=True)]
-            print(
-                f"{name}: {median(ours) / 1e6:.1f} million a second against {median(theirs) / 1e6:.1f},"
-                f" {median(ratios):.2f} x ({min(ratios):.2f} to {max(ratios):.2f}),"
-                f" and the same {len(finds[0])} games"
-            )
+    older = of_commit(commit).variables
+    for name, processor in processors.items():
+        turns = [processor | older, *[processor, processor | older] * rounds]
+        runs = [report(DEALS, "--cores", 1, environment=turn) for turn in turns]
+        finds = [[(game["seed"], game["cards"]) for game in run["games"]] for run in runs]
+        if not finds[0] or any(found != finds[0] for found in finds):
+            raise SystemExit(f"{name}: this tree and {commit} do not find the same games")
+        speeds = [DEALS / run["seconds"] for run in runs]
+        theirs, ours = speeds[::2], speeds[1::2]
+        ratios = [2 * speed / sum(pair) for speed, pair in zip(ours, pairwise(theirs), strict=True)]
+        print(
+            f"{name}: {median(ours) / 1e6:.1f} million a second against {median(theirs) / 1e6:.1f},"
+            f" {median(ratios):.2f} x ({min(ratios):.2f} to {max(ratios):.2f}),"
+            f" and the same {len(finds[0])} games"
+        )
 
 
 def general_engine() -> float:

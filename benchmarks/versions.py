@@ -1,10 +1,12 @@
-"""This checkout and an earlier commit, so that one run can measure both."""
+"""This checkout and an earlier commit, so that one benchmark or test can run both."""
 
 import argparse
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from platformdirs import user_cache_path
@@ -18,8 +20,13 @@ class Version(NamedTuple):
     folder: Path
 
     @property
+    def variables(self) -> dict[str, str]:
+        """What to add to the environment, so that Python imports this version."""
+        return {"PYTHONPATH": os.pathsep.join(str(self.folder / part) for part in _PARTS)}
+
+    @property
     def environment(self) -> dict[str, str]:
-        return os.environ | {"PYTHONPATH": os.pathsep.join(str(self.folder / part) for part in _PARTS)}
+        return os.environ | self.variables
 
     def run(self, code: str) -> None:
         """Run Python with this version's packages and benchmarks."""
@@ -33,15 +40,18 @@ class Version(NamedTuple):
 CURRENT = Version("this checkout", _CHECKOUT)
 
 
-def _of_commit(commit: str) -> Version:
-    """Its folder is kept, and with it the kernels that were compiled from there."""
+def of_commit(commit: str) -> Version:
+    """An earlier commit, unpacked. Its folder is kept, and with it the kernels compiled from there."""
     folder = user_cache_path("beggar", appauthor=False) / f"commit-{commit}"
     if not folder.exists():
         tree = subprocess.run(["git", "archive", commit], cwd=_CHECKOUT, stdout=subprocess.PIPE, check=True)
-        folder.mkdir(parents=True)
-        subprocess.run(["tar", "-xC", folder], input=tree.stdout, check=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder.parent) as draft:
+            subprocess.run(["tar", "-xC", draft], input=tree.stdout, check=True)
+            with suppress(OSError):  # another process has just unpacked it too
+                Path(draft).rename(folder)
     return Version(commit, folder)
 
 
 def add_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--beside", type=_of_commit, metavar="COMMIT", help="measure this commit too")
+    parser.add_argument("--beside", type=of_commit, metavar="COMMIT", help="measure this commit too")

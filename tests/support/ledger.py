@@ -11,11 +11,8 @@ def assert_books_balance(sql):
     assert paid == dict(
         sql("SELECT unit, sum(stop - start) FROM ranges WHERE state = 'credited' AND unit > '' GROUP BY 1")
     )
-    earned = "SELECT volunteer, campaign, credit FROM units WHERE credit > 0"
-    if sql("SELECT 1 FROM sqlite_master WHERE name = 'packed_units'"):  # a released coordinator has none
-        earned += (
-            " UNION ALL SELECT volunteer, campaign, credit FROM packed_units, machines m ON m.id = machine"
-        )
+    earned = """SELECT volunteer, campaign, credit FROM units WHERE credit > 0
+        UNION ALL SELECT volunteer, campaign, credit FROM packed_units, machines m ON m.id = machine"""
     earned = f"SELECT volunteer, campaign, sum(credit), count(*) FROM ({earned}) GROUP BY 1, 2"
     unsettled = (
         "SELECT volunteer, campaign, deals - settled_deals AS d, units - settled_units AS u FROM credits"

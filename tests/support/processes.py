@@ -15,14 +15,14 @@ from pathlib import Path
 PATIENCE = 120  # a bound on hanging, never a measure of speed
 CHECKOUT = Path(__file__).parents[2]
 CLIENT, COORDINATOR = ("-m", "beggar_client"), ("-m", "beggar_coordinator")
-CHEAT = str(Path(__file__).with_name("cheat.py"))
+CHEAT, SET_BACK = (str(Path(__file__).with_name(name)) for name in ("cheat.py", "set_back.py"))
 
 
 def start(program, arguments, env=None, fresh=False, separate_errors=False):
     """`env` holds variables to add. Only our own commands are forked, and only where forking is safe."""
     command, environment = [*program, *map(str, arguments)], os.environ | (env or {})
     is_read_on_import = any(name.startswith(("NUMBA_", "PYTHON", "BEGGAR_CACHE")) for name in env or ())
-    if sys.platform == "linux" and program[0] in ("-m", CHEAT) and not (fresh or is_read_on_import):
+    if sys.platform == "linux" and program[0] in ("-m", CHEAT, SET_BACK) and not (fresh or is_read_on_import):
         from support.forking import Forked
 
         return Forked(command, environment, separate_errors)
@@ -105,10 +105,10 @@ class Process:
 
 
 class Coordinator(Process):
-    def __init__(self, home, *options, port=0, unit_seconds=0.1, **how):
+    def __init__(self, home, *options, port=0, unit_seconds=0.1, program=COORDINATOR, **how):
         self.home, self._env = home, how.get("env")
         super().__init__(
-            COORDINATOR,
+            program,
             "serve",
             "--home",
             home,
