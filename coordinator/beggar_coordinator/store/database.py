@@ -1,19 +1,15 @@
 """The connection, and its transactions."""
 
-import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlite_utils import Database
 
 from beggar.errors import BeggarError
-from beggar.game import reference
-from beggar.game.cards import read_deal
 from beggar.game.tail import Tail
 from beggar_coordinator.store.names import searchable
 from beggar_coordinator.store.schema import migrations
@@ -66,16 +62,6 @@ def holds_a_project(path: Path) -> bool:
         return bool(has_table and connection.execute("SELECT 1 FROM campaigns LIMIT 1").fetchone())
 
 
-@lru_cache(maxsize=1)  # SQLite calls it once for each column
-def replay(rules: str, deal: str, quickly: bool) -> str:
-    """The SQL function through which every stored game enters, so no stored length is a client's word."""
-    if not quickly:
-        return json.dumps(reference.play(read_deal(deal), rules).as_json())
-    from beggar.engine.exact.general import play_even_deal
-
-    return json.dumps(play_even_deal(read_deal(deal), rules).as_json())
-
-
 class Store:
     """One thread at a time may use it."""
 
@@ -105,7 +91,6 @@ class Store:
                 "secure_delete = ON",
             ):
                 self.db.execute(f"PRAGMA {pragma}")
-            connection.create_function("replay", 3, replay, deterministic=True)
             connection.create_function("searchable", 1, searchable, deterministic=True)
             known = {
                 migration.name

@@ -5,10 +5,11 @@ anonymously can change or push out what a volunteer found.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from beggar.game import reference
 from beggar.game.cards import Deal, read_deal, write_deal
 from beggar.game.outcome import Game
 from beggar.game.records import publisher_of
@@ -21,22 +22,14 @@ KEPT_LOOPS = 10_000  # some small decks have millions
 
 PLAYED = "family", "cards", "tricks", "winner", "cycle_cards", "cycle_tricks"
 _COLUMNS = ", ".join(("seed", "deal", *PLAYED))
-_INSERT = f"""INSERT INTO {{table}} (campaign, volunteer, found, {_COLUMNS}) SELECT ?1, ?2, ?3, ?4, ?5,
-    json_extract(game, '$.family'), json_extract(game, '$.cards'), json_extract(game, '$.tricks'),
-    json_extract(game, '$.winner'), coalesce(json_extract(game, '$.cycle_cards'), 0),
-    coalesce(json_extract(game, '$.cycle_tricks'), 0)
-    FROM (SELECT replay(?6, ?5, {{quickly}}) AS game) WHERE {{only}}"""
-_IF_LONGER = """ ON CONFLICT (campaign, {key}) DO UPDATE
-    SET {also} seed = excluded.seed, deal = excluded.deal,
+_INSERT = f"INSERT INTO {{table}} (campaign, volunteer, found, {_COLUMNS}) VALUES ({', '.join('?' * 11)})"
+_IF_LONGER = """ ON CONFLICT DO UPDATE SET {also} seed = excluded.seed, deal = excluded.deal,
     cards = excluded.cards, tricks = excluded.tricks, winner = excluded.winner WHERE excluded.cards > cards"""
-_KEEP_FAMILY = _INSERT.format(table="families", only="true", quickly=False) + _IF_LONGER.format(
-    key="family, volunteer IS NULL", also=""
+_KEEP_FAMILY = _INSERT.format(table="families") + _IF_LONGER.format(also="")
+_KEEP_BEST = _INSERT.format(table="personal_bests") + _IF_LONGER.format(
+    also="found = excluded.found, family = excluded.family,"
 )
-# A crowd of newcomers brings a personal best with most results, which is too many for the reference player.
-_KEEP_BEST = _INSERT.format(
-    table="personal_bests", only="json_extract(game, '$.winner')", quickly=True
-) + _IF_LONGER.format(key="volunteer", also="found = excluded.found, family = excluded.family,")
-_KEEP_LOOP = _INSERT.format(table="loops", only="json_extract(game, '$.winner') IS NULL", quickly=False)
+_KEEP_LOOP = _INSERT.format(table="loops")
 _SELECT = f"""SELECT {_COLUMNS}, volunteer, found, rules, coalesce(name, {{submitter}}, '') AS name,
     coalesce(volunteers.team, '') AS team
     FROM {{table}} AS game CROSS JOIN campaigns ON campaigns.id = campaign
@@ -95,17 +88,10 @@ def _listing(
     )
 
 
-def _keep(
-    store: Store,
-    sql: str,
-    campaign: Campaign,
-    volunteer: str | None,
-    deal: Deal,
-    seed: int | None,
-    now: float,
-) -> None:
-    seed_text = None if seed is None else str(seed)
-    store.run(sql, campaign.id, volunteer, now, seed_text, write_deal(deal), campaign.rules)
+def _keep(store: Store, sql: str, campaign: Campaign, volunteer: str | None, game: Game, now: float) -> None:
+    """`game` has just been replayed here, so that no stored length is anybody's word."""
+    seed, played = None if game.seed is None else str(game.seed), (getattr(game, each) for each in PLAYED)
+    store.run(sql, campaign.id, volunteer, now, seed, write_deal(game.deal), *played)
 
 
 def least_listed(store: Store, campaign: int, submitted: bool = False) -> int:
@@ -135,7 +121,8 @@ def keep_family(
         has_place = game.cards >= least_listed(store, *places)
     if not has_place:
         return
-    _keep(store, _KEEP_FAMILY, campaign, finder.volunteer, game.deal, game.seed, now)
+    game = reference.play(game.deal, campaign.rules, seed=game.seed)
+    _keep(store, _KEEP_FAMILY, campaign, finder.volunteer, game, now)
     if finder.volunteer is None:
         finds.note_submitted(store, campaign, finder.submitter or "", game, now)
     elif game.is_loop:
@@ -160,11 +147,22 @@ def keep_finished(store: Store, campaign: Campaign, volunteer: str, games: list[
             keep_family(store, campaign, Finder(volunteer), game, now)
     best = max(games, key=lambda game: game.cards)
     if best.cards > personal_best(store, campaign.id, volunteer):
-        _keep(store, _KEEP_BEST, campaign, volunteer, best.deal, best.seed, now)
-        if progress.note_best(store, campaign.id, volunteer):
-            replayed = personal_best_game(store, campaign.id, volunteer)
-            assert replayed, "a milestone is somebody's best"
-            finds.note_best(store, campaign, volunteer, replayed.game, now)
+        from beggar.engine.exact.general import play_even_deal  # here, so that commands start at once
+
+        # A crowd of newcomers brings a best with most results, which is too many for the reference player.
+        best = replace(play_even_deal(best.deal, campaign.rules), seed=best.seed)
+        if not best.is_loop:
+            _keep(store, _KEEP_BEST, campaign, volunteer, best, now)
+            if progress.note_best(store, campaign.id, volunteer):
+                finds.note_best(store, campaign, volunteer, best, now)
+
+
+def _keep_loop(
+    store: Store, campaign: Campaign, volunteer: str, game: Game, now: float, past_limit: bool = False
+) -> None:
+    if game.is_loop:
+        _keep(store, _KEEP_LOOP, campaign, volunteer, game, now)
+        keep_family(store, campaign, Finder(volunteer), game, now, past_limit)
 
 
 def keep_loops(
@@ -173,9 +171,7 @@ def keep_loops(
     room = KEPT_LOOPS - count_loops(store, campaign.id)
     sql = "SELECT 1 FROM loops WHERE campaign = ? AND deal = ?"
     for deal in [deal for deal in seeds if not store.value(sql, campaign.id, write_deal(deal))][:room]:
-        _keep(store, _KEEP_LOOP, campaign, volunteer, deal, seeds[deal], now)
-        for listing in _loops(store, "campaign = ? AND deal = ?", campaign.id, write_deal(deal)):
-            keep_family(store, campaign, Finder(volunteer), listing.game, now)
+        _keep_loop(store, campaign, volunteer, reference.play(deal, campaign.rules, seed=seeds[deal]), now)
 
 
 def keep_cycle(store: Store, campaign: Campaign, volunteer: str, game: Game, now: float) -> None:
@@ -188,8 +184,9 @@ def keep_cycle(store: Store, campaign: Campaign, volunteer: str, game: Game, now
         return
     is_full = count_loops(store, campaign.id) >= KEPT_LOOPS
     if not is_full or game.cycle_tricks > longest_cycles(store, campaign.id, 1)[0].game.cycle_tricks:
-        _keep(store, _KEEP_LOOP, campaign, volunteer, game.deal, None, now)
-        keep_family(store, campaign, Finder(volunteer), game, now, past_limit=True)
+        _keep_loop(
+            store, campaign, volunteer, reference.play(game.deal, campaign.rules), now, past_limit=True
+        )
 
 
 def longest(store: Store, campaign: int, limit: int) -> list[Listing]:
