@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 from beggar.errors import InputError
 
 MAX_NAME = 40
+_LARGE_NUMBERS = "million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LONGEST_SKIP = 2**26  # characters of one line; past this the input is no text, and may never end
 _JOINERS = "\u200c\u200d"  # emoji and some scripts need these two
@@ -77,12 +78,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def short_number(number: float) -> str:
-    """Such as `950`, `31.4 million` or `4.2e+17`."""
-    if number >= 1e15:
+    """Such as `950`, `31.4 million` or `420.0 quadrillion`."""
+    if number >= 1000 ** (len(_LARGE_NUMBERS) + 2):
         return f"{number:.1e}"
-    for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
-        if number >= size:
-            return f"{number / size:.1f} {name}"
+    for thousands, name in reversed(list(enumerate(_LARGE_NUMBERS, start=2))):
+        if round(number / 1000 ** (thousands - 1), 1) >= 1000:
+            return f"{number / 1000**thousands:,.1f} {name}"
     return f"{number:,.0f}"
 
 

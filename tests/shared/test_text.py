@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beggar.errors import InputError
-from beggar.text import decode_text, harmless, public_name
+from beggar.text import decode_text, harmless, public_name, short_number
 
 
 def test_control_codes_and_direction_overrides_go():
@@ -39,3 +39,10 @@ def test_a_word_processors_dashes_survive_windows_1252(text):
 def test_bytes_that_are_no_text_are_refused_by_name():
     with pytest.raises(InputError, match=r"finds\.txt is not text"):
         decode_text(b"\x81\x8d\xff", "finds.txt")
+
+
+def test_large_numbers_are_words():
+    numbers = 950, 999_999.96, 31.4e6, 999.96e9, 962e12, 3e15, 2**62
+    assert ", ".join(map(short_number, numbers)) == (
+        "950, 1.0 million, 31.4 million, 1.0 trillion, 962.0 trillion, 3.0 quadrillion, 4.6 quintillion"
+    )

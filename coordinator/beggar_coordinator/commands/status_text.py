@@ -47,13 +47,15 @@ def news_text(item: Json) -> str:
 def campaign_lines(report: Json) -> Iterator[str]:
     covered, seeds = int(report["seeds_covered"]), int(report["seeds"])
     yield f"Campaign {report['id']}: {report['title']}; {report['state']}, weight {report['weight']:g}"
-    speed = f", at {short_number(report['deals_per_second'])} a second" if report["deals_per_second"] else ""
+    rate = report["credit_per_second"]
+    speed = f", at {short_number(rate)} a second over the last hour" if rate else ""
     yield f"  Covered  {covered:,} seeds ({covered / seeds:.2%}){speed}"
     if best := report["best"]:
         finder = public_name(best["name"], best["volunteer"])
         yield f"  Longest  {best['cards']:,} cards, by {finder}: {best['deal']}"
     if report["loops"]:
-        yield f"  Loops    {report['loops']:,}, the first being {report['first_loops'][0]['deal']}"
+        first = min(report["first_loops"], key=lambda loop: bool(loop["published"]))
+        yield f"  Loops    {report['loops']:,}, the first being {first['deal']}"
 
 
 def _backlog(report: Json) -> str:
@@ -77,6 +79,7 @@ def status_lines(report: Json) -> Iterator[str]:
         if report["serving"]
         else "not running",
         "Deals searched": f"{int(report['deals_searched']):,}",
+        "Credit": f"{int(report['credit']):,}",
         "Fleet speed": f"{short_number(report['deals_per_second'])} deals a second, over the last hour",
         "Units": "{units_credited:,} credited ({units_settled:,} settled), {units_leased:,} leased".format(
             **report
@@ -114,7 +117,7 @@ def volunteer_lines(report: Json) -> Iterator[str]:
         "Team": report["team"] or "(none)",
         "State": (_marks(report) or "active") + (f": {report['ban_reason']}" if report["ban_reason"] else ""),
         "Joined": _when(report["created"]),
-        "Credit": f"{int(report['credit']):,} deals, rank {report['rank']:,}",
+        "Credit": f"{int(report['credit']):,}, rank {report['rank']:,}",
         "Units": "{units_credited:,} credited, {units_leased:,} leased, {results_waiting:,} waiting".format(
             **report
         ),

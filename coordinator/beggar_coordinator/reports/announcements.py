@@ -22,9 +22,10 @@ def headline(find: Find) -> str:
     setup = Setup(game.rules, len(game.deal), Deck.of("".join(game.deal)))
     if find.kind == Kind.LOOP:
         what = "A published loop" if records.publisher_of(game) else "A new loop"
-        length = f"a cycle of {counted(game.cycle_cards, 'card')}"
+        length = f"a cycle of {counted(game.cycle_cards, 'card')} in {counted(game.cycle_tricks, 'trick')}"
     else:
-        what = "A new world record" if find.kind == Kind.RECORD else "A new project best"
+        best = "A new project best" if setup == Setup() else "A campaign's new best"
+        what = "A new world record" if find.kind == Kind.RECORD else best
         length = counted(game.cards, "card")
     return f"{what}: {length}{'' if setup == Setup() else f' ({setup})'}, {_source(find)}"
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from beggar_coordinator.reports import ranks, scoreboard
 from beggar_coordinator.reports.figures import Json
 from beggar_coordinator.reports.spreadsheets import as_csv
-from beggar_coordinator.store import campaigns, games, tallies
+from beggar_coordinator.store import campaigns, game_lists, games, tallies
 from beggar_coordinator.store.database import Store
 
 MAX_ROWS = 10_000  # of each list: an export's page loads a list whole
@@ -20,7 +20,7 @@ _FINDER_COLUMNS = "volunteer name team found submitted published found_utc"
 def _games(store: Store, _: float) -> list[Json]:
     listed = games.count_listed(store)
     of_each = listed if listed <= MAX_ROWS else max(1, MAX_ROWS // len(campaigns.every(store)))
-    return [listing.as_json() for listing in games.top_of_each_campaign(store, of_each)]
+    return [listing.as_json() for listing in game_lists.top_of_each_campaign(store, of_each)]
 
 
 def _volunteers(store: Store, now: float) -> list[Json]:
@@ -42,7 +42,7 @@ def capped(store: Store, lists: dict[str, list[Json]]) -> list[str]:
     sizes = {
         "games": games.count_listed(store),
         "volunteers": tallies.count_with_credit(store),
-        "teams": len(tallies.rising_totals(store, "teams")),
+        "teams": tallies.count_teams(store),
     }
     return [name for name, rows in lists.items() if len(rows) < sizes[name]]
 

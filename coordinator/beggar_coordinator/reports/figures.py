@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from beggar.game.rules import Setup
 from beggar_coordinator.kinds import registry
 from beggar_coordinator.store import audits, campaigns, games, inbox, progress, units, volunteers
 from beggar_coordinator.store.campaigns import Campaign
@@ -13,9 +14,24 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class CampaignFigures:
+    """A campaign's figures. Building loops earns credit but searches no deals, so the two are kept apart."""
+
     campaign: Campaign
-    speed: float  # deals a second, over the last hour
+    credit_per_second: float  # over the last hour
     best: games.Listing | None  # the longest that a volunteer found
+    loops: int
+
+    @property
+    def hunts_loops(self) -> bool:
+        return registry.kind_of_campaign(self.campaign).hunts_loops
+
+    @property
+    def deals_searched(self) -> int:
+        return 0 if self.hunts_loops else self.campaign.searched
+
+    @property
+    def deals_per_second(self) -> float:
+        return 0.0 if self.hunts_loops else self.credit_per_second
 
     def as_json(self) -> Json:
         """What the public and the operator are both told."""
@@ -28,17 +44,48 @@ class CampaignFigures:
             "players": self.campaign.players,
             "deck": self.campaign.setup.deck.name,
             "state": self.campaign.state,
-            "deals_per_second": self.speed,
+            "deals_searched": str(self.deals_searched),
+            "deals_per_second": self.deals_per_second,
+            "credit": str(self.campaign.searched),
+            "credit_per_second": self.credit_per_second,
+            "best": self.best and self.best.as_json(),
+            "loops": self.loops,
         }
+
+
+def loops_found(store: Store, campaign: Campaign) -> int:
+    """The unpublished cycles that a loop campaign has built, or the endless deals that another has met."""
+    hunts_loops = registry.kind_of_campaign(campaign).hunts_loops
+    return (games.count_built if hunts_loops else games.count_loops)(store, campaign.id)
 
 
 def of_campaigns(store: Store, now: float) -> list[CampaignFigures]:
     return [
         CampaignFigures(
-            each, progress.speed(store, each.id, now), next(iter(games.longest(store, each.id, 1)), None)
+            each,
+            progress.speed(store, each.id, now),
+            next(iter(games.longest(store, each.id, 1)), None),
+            loops_found(store, each),
         )
         for each in campaigns.every(store)
     ]
+
+
+def totals(every: list[CampaignFigures]) -> Json:
+    """The whole project's figures.
+
+    Lengths under different setups do not compare, so `best` is of the standard game if any campaign plays it.
+    """
+    searching = [each for each in every if not each.hunts_loops]
+    setups = [each.campaign.setup for each in searching]
+    setup = Setup() if Setup() in setups or not setups else setups[0]
+    bests = [each.best for each in searching if each.best and each.campaign.setup == setup]
+    return {
+        "credit": str(sum(each.campaign.searched for each in every)),
+        "deals_searched": str(sum(each.deals_searched for each in every)),
+        "deals_per_second": sum(each.deals_per_second for each in every),
+        "best": max(bests, key=lambda best: best.game.cards).as_json() if bests else None,
+    }
 
 
 def workload(store: Store, now: float) -> dict[str, float]:

@@ -45,13 +45,11 @@ _MEANINGS = {
 
 def _campaign_gauges(every: list[figures.CampaignFigures]) -> Iterator[Metric]:
     for name, meaning, values in (
-        (
-            "deals_searched",
-            "Deals credited, less any taken back.",
-            [each.campaign.searched for each in every],
-        ),
+        ("credit", "Credit given, less any taken back.", [each.campaign.searched for each in every]),
+        ("deals_searched", "The same, if it is for random deals.", [each.deals_searched for each in every]),
         ("units_credited", "Units credited, less any taken back.", [each.campaign.units for each in every]),
-        ("deals_per_second", "Over the last hour.", [each.speed for each in every]),
+        ("credit_per_second", "Over the last hour.", [each.credit_per_second for each in every]),
+        ("deals_per_second", "Over the last hour.", [each.deals_per_second for each in every]),
         (
             "longest_game_cards",
             "The best find.",

@@ -4,13 +4,14 @@ from beggar.game import records
 from beggar.game.rules import Setup
 from beggar.game.tail import STANDARD_TAIL
 from beggar.protocol.keys import Key
-from beggar_coordinator.kinds.registry import kind_of_campaign
+from beggar.work.random_deals.walk_threshold import walk_gain
 from beggar_coordinator.reports import about, figures, ranks, statements
 from beggar_coordinator.reports.figures import Json
-from beggar_coordinator.store import games, progress, project, tallies, volunteers
+from beggar_coordinator.store import game_lists, games, progress, project, tallies, units
 from beggar_coordinator.store.database import Store
 
 _LATEST_FINDS, _LATEST_LOOPS = 5, 3
+_WALKED_FROM = 2300  # cards: about where a processor's walk settles
 
 
 def _credits(row: tallies.Volunteer | tallies.Team, ranked: ranks.Ranks, now: float) -> Json:
@@ -40,16 +41,19 @@ def volunteer_page(store: Store, volunteer: tallies.Volunteer, ranked: ranks.Ran
     return _volunteer_json(volunteer, ranked, now) | {"best": best}
 
 
-def _campaign_json(store: Store, known: figures.CampaignFigures) -> Json:
-    campaign, speed, record_seconds = known.campaign, known.speed, None
-    hunts_loops = kind_of_campaign(campaign).hunts_loops
-    if speed and campaign.setup == Setup() and not hunts_loops:
-        record_seconds = 1 / STANDARD_TAIL.share(records.WORLD_RECORD.cards + 1) / speed
+def _seconds_to_record(known: figures.CampaignFigures) -> float | None:
+    """The expected wait at the last hour's speed, with families walked, as `beggar bench` works it out."""
+    if not known.deals_per_second or known.campaign.setup != Setup():
+        return None
+    cards = max(records.WORLD_RECORD.cards, known.best.game.cards if known.best else 0) + 1
+    return 1 / (STANDARD_TAIL.share(cards) * walk_gain(_WALKED_FROM, cards) * known.deals_per_second)
+
+
+def _campaign_json(store: Store, known: figures.CampaignFigures, machines: int) -> Json:
+    campaign = known.campaign
     return known.as_json() | {
-        "deals_searched": str(campaign.searched),
-        "seconds_to_record": record_seconds,
-        "best": known.best and known.best.as_json(),
-        "loops": games.count_loops(store, campaign.id),
+        "searching": machines > 0 and units.has_leased(store, campaign.id),
+        "seconds_to_record": _seconds_to_record(known),
         "longest_cycle": next((each.as_json() for each in games.longest_cycles(store, campaign.id, 1)), None),
         "milestones": [
             step._asdict()
@@ -61,17 +65,21 @@ def _campaign_json(store: Store, known: figures.CampaignFigures) -> Json:
 
 
 def project_json(store: Store, key: Key, now: float) -> Json:
+    every, pulse = figures.of_campaigns(store, now), project.pulse(store, now)
+    machines = pulse.machines if pulse else 0
     return {
         **about.as_json(store),
+        **figures.totals(every),
         "url": project.public_url(store),
         "key": key.public.hex(),
         "fingerprint": key.fingerprint,
         "export": None,
-        "deals_searched": str(volunteers.all_credit(store)[0]),
         "volunteers": tallies.count_with_credit(store),
-        "campaigns": [_campaign_json(store, each) for each in figures.of_campaigns(store, now)],
-        "latest": [listing.as_json() for listing in games.latest(store, _LATEST_FINDS)],
-        "latest_loops": [listing.as_json() for listing in games.latest(store, _LATEST_LOOPS, loops=True)],
+        "campaigns": [_campaign_json(store, each, machines) for each in every],
+        "latest": [listing.as_json() for listing in game_lists.latest(store, _LATEST_FINDS)],
+        "latest_loops": [
+            listing.as_json() for listing in game_lists.latest(store, _LATEST_LOOPS, loops=True)
+        ],
         "world_records": statements.world_records(store, key),
         "records": [record._asdict() for record in records.RECORDS],
         "published_loops": [record._asdict() for record in records.LOOPS],

@@ -4,7 +4,7 @@ from beggar.game.cards import write_deal
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import Leaders, ListedGame, ListedTeam, ListedVolunteer, Refusal, Standing
 from beggar_coordinator.kinds.registry import kind_of_campaign, title
-from beggar_coordinator.reports import about, ranks, statements
+from beggar_coordinator.reports import about, figures, ranks, statements
 from beggar_coordinator.store import campaigns, games, profiles, refusals, tallies, units, volunteers
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
@@ -70,7 +70,7 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
     best_cards = best.game.cards if best else 0
     if kind_of_campaign(campaign).hunts_loops:
         listed = _as_listed(campaign, games.latest_loops(store, campaign.id, _SHOWN))
-        new_loops = games.count_loops_found_at(store, campaign.id, volunteer, lease.judged) if lease else 0
+        new_loops = games.count_built_at(store, campaign.id, volunteer, lease.judged) if lease else 0
     else:
         listed, new_loops = _longest(store, kept, campaign, best_cards), 0
     return Standing(
@@ -82,7 +82,7 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
         campaign=title(campaign),
         personal_best=best_cards,
         best=_as_listed(campaign, [best])[0] if best else None,
-        loops=games.count_loops(store, campaign.id),
+        loops=figures.loops_found(store, campaign),
         new_loops=new_loops,
         games=listed,
         statements=statements.of_volunteer(store, key, volunteer),

@@ -10,6 +10,7 @@ from beggar_coordinator.store import (
     audits,
     games,
     inbox,
+    names,
     profiles,
     project,
     refusals,
@@ -36,28 +37,23 @@ def campaign_report(store: Store, known: figures.CampaignFigures) -> Json:
         "seeds": str(campaign.seeds),
         "seeds_covered": str(campaign.covered),
         "units_settled": settlement.totals(store, campaign.id).units,
-        "best": known.best and known.best.as_json(),
-        "loops": games.count_loops(store, campaign.id),
         "first_loops": [listing.as_json() for listing in games.loops(store, campaign.id, 2 * _SHOWN)],
     }
 
 
 def status(store: Store, now: float) -> Json:
-    """`best` is from the first campaign that has a game: lengths under different setups do not compare."""
-    deals, credited_units = volunteers.all_credit(store)
-    reports = [campaign_report(store, each) for each in figures.of_campaigns(store, now)]
+    every = figures.of_campaigns(store, now)
+    reports = [campaign_report(store, each) for each in every]
     pulse = project.pulse(store, now)
     return {
         **figures.workload(store, now),
+        **figures.totals(every),
         "serving": pulse is not None,
         "name": project.about(store).name,
         "url": project.public_url(store),
-        "deals_searched": str(deals),
-        "deals_per_second": sum(report["deals_per_second"] for report in reports),
-        "units_credited": credited_units,
+        "units_credited": volunteers.all_credit(store)[1],
         "units_settled": sum(report["units_settled"] for report in reports),
         "machines_connected": pulse.machines if pulse else 0,
-        "best": next((report["best"] for report in reports if report["best"]), None),
         "unit_lengthening": pulse.lengthening if pulse else 1.0,
         "verifiers": pulse.verifiers if pulse else None,
         "set_aside": [asdict(each) for each in inbox.all_set_aside(store)],
@@ -87,11 +83,11 @@ def profile(one: profiles.Profile) -> Json:
 
 
 def profiles_matching(store: Store, text: str) -> list[Json]:
-    wanted = text.casefold()
+    wanted = names.searchable(text)
     return [
         profile(one)
         for one in profiles.every(store)
-        if wanted in f"{one.id}\n{one.name}\n{one.team}".casefold()
+        if any(wanted in names.searchable(field) for field in (one.id, one.name, one.team))
     ]
 
 

@@ -28,10 +28,10 @@ def play(deal: Deal, rules: str) -> tuple[Game, Game]:
 
 def keep(store: Store, campaign: Campaign, name: str, game: Game, best: Game, now: float) -> dict[str, Any]:
     """Return the game, with its family's row on the scoreboard if it has one."""
-    listed = games.family(store, campaign.id, game.family)
+    listed = next(iter(games.family_rows(store, campaign, game.family)), None)
     if not listed or best.cards > listed.game.cards:
         games.keep_family(store, campaign, games.Finder(None, name), best, now)
-    listing = games.family(store, campaign.id, game.family)
+    listing = next(iter(games.family_rows(store, campaign, game.family)), None)
     return game.as_json() | {
         "submitted": True,
         "published": publisher_of(game),

@@ -9,6 +9,7 @@ from beggar.game import records
 from beggar.game.cards import read_deal, write_deal
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
+from beggar_coordinator.store import published
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
@@ -106,7 +107,9 @@ def records_of(store: Store, volunteer: str, limit: int) -> list[Find]:
 
 
 def counts(store: Store) -> dict[str, int]:
-    return dict.fromkeys(Kind, 0) | dict(store.run("SELECT kind, count(*) FROM finds GROUP BY kind"))
+    """How many there are of each kind. A published loop that was found again is no new loop."""
+    sql = f"SELECT kind, count(*) FROM finds WHERE NOT {published.condition(are_loops=True)} GROUP BY kind"
+    return dict.fromkeys(Kind, 0) | dict(store.run(sql))
 
 
 def enrol(store: Store, listeners: Collection[str]) -> None:

@@ -4,16 +4,15 @@ Volunteers' finds and open submissions have separate places in `families`, so th
 anonymously can change or push out what a volunteer found.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from beggar.game import reference
 from beggar.game.cards import Deal, read_deal, write_deal
 from beggar.game.outcome import Game
 from beggar.game.records import publisher_of
-from beggar_coordinator.store import finds, names, progress, tallies
+from beggar_coordinator.store import finds, progress, published
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
@@ -36,26 +35,6 @@ _SELECT = f"""SELECT {_COLUMNS}, volunteer, found, rules, coalesce(name, {{submi
     LEFT JOIN volunteers ON volunteers.id = volunteer """
 _FAMILIES = _SELECT.format(table="families", submitter="submitter")
 _OWN_PLACES = "campaign = ?1 AND (volunteer IS NULL) = ?2"  # a campaign's submitted rows, or its others
-_BY_CARDS = "ORDER BY cards DESC, found, tricks DESC, deal"
-_ORDERS = {
-    "cards": _BY_CARDS,
-    "tricks": "ORDER BY tricks DESC, found, cards DESC, deal",
-    "found": "ORDER BY found DESC, cards DESC, tricks DESC, deal",
-}
-_CONDITIONS = {
-    "volunteer": "volunteer IN (SELECT ?{n} UNION SELECT id FROM volunteers WHERE name = ?{n})",
-    "finder": f"""(volunteer IN (SELECT id FROM volunteers WHERE {names.volunteer_matches("?{n}")})
-        OR (volunteer IS NULL AND {names.contains("submitter", "?{n}")}))""",
-    "submitted": "(volunteer IS NULL) = ?{n}",
-    "team": "team = ?{n}",
-    "rules": "+campaign IN (SELECT id FROM campaigns WHERE rules = ?{n})",
-    "players": "+campaign IN (SELECT id FROM campaigns WHERE players = ?{n})",
-    "deck": "+campaign IN (SELECT id FROM campaigns WHERE deck = ?{n})",
-    "deal": "deal = ?{n}",
-    "min_cards": "cards >= ?{n}",
-    "since": "found >= ?{n}",
-    "until": "found < ?{n}",
-}
 
 
 class Finder(NamedTuple):
@@ -106,6 +85,7 @@ def keep_family(
 ) -> None:
     """A family stays with its first finder, even when another brings a longer deal of it.
 
+    A loop that a volunteer has listed gets no second row, in any campaign.
     With `past_limit`, a loop is listed however many are.
     """
     places = campaign.id, finder.volunteer is None
@@ -114,6 +94,8 @@ def keep_family(
     )
     if listed:
         has_place = game.cards > listed
+    elif game.is_loop and any(each.volunteer for each in family_rows(store, campaign, game.family)):
+        has_place = False
     elif game.is_loop:
         sql = f"SELECT count(*) FROM families INDEXED BY loop_families WHERE {_OWN_PLACES} AND winner IS NULL"
         has_place = past_limit or store.value(sql, *places) < LISTED_FAMILIES
@@ -197,10 +179,12 @@ def longest(store: Store, campaign: int, limit: int) -> list[Listing]:
     )
 
 
-def family(store: Store, campaign: int, name: str) -> Listing | None:
-    """The family's longer row, if it has both a volunteer's and a submitted one."""
-    where = "campaign = ? AND family = ? ORDER BY +cards DESC, found"
-    return store.row(_listing, f"{_FAMILIES} WHERE {where}", campaign, name)
+def family_rows(store: Store, campaign: Campaign, family: str) -> list[Listing]:
+    """A family's rows in every campaign of this one's setup. Games come longest first, and loops oldest."""
+    alike = "SELECT id FROM campaigns WHERE (rules, players, deck) = (?, ?, ?)"
+    where = f"campaign IN ({alike}) AND family = ? ORDER BY iif(winner, cards, 0) DESC, found"
+    setup = campaign.rules, campaign.players, campaign.deck
+    return store.rows(_listing, f"{_FAMILIES} WHERE {where}", *setup, family)
 
 
 def first_finder(store: Store, campaign: int, family: str) -> str | None:
@@ -210,33 +194,9 @@ def first_finder(store: Store, campaign: int, family: str) -> str | None:
     return volunteer
 
 
-def search(
-    store: Store, filters: dict[str, Any], loops: bool, sort: str, limit: int, offset: int
-) -> list[Listing]:
-    """`filters` has keys of _CONDITIONS. The page is picked before any join, which keeps a deep one quick."""
-    readers: dict[str, Callable[[str], str]] = {
-        "finder": names.searchable,
-        "team": partial(tallies.team_named, store),
-    }
-    values = [readers[key](value) if key in readers else value for key, value in filters.items()]
-    conditions = [_CONDITIONS[key].format(n=number) for number, key in enumerate(filters, start=3)]
-    where = " AND ".join(["winner IS NULL" if loops else "+winner IS NOT NULL", *conditions])
-    order = _ORDERS[sort]
-    page = f"SELECT rowid FROM families WHERE {where} {order} LIMIT ?1 OFFSET ?2"
-    return store.rows(_listing, f"{_FAMILIES} WHERE game.rowid IN ({page}) {order}", limit, offset, *values)
-
-
-def latest(store: Store, limit: int, loops: bool = False) -> list[Listing]:
-    """The finished games, or the loops, that volunteers have most lately got on the list."""
-    return search(store, {"submitted": False}, loops, "found", limit, 0)
-
-
-def top_of_each_campaign(store: Store, limit: int) -> list[Listing]:
-    """Up to `limit` finished games and `limit` loops from each. Submissions take only the places left."""
-    places = """SELECT rowid, row_number()
-        OVER (PARTITION BY campaign, winner IS NULL ORDER BY volunteer IS NULL, cards DESC, found) AS place"""
-    top = f"SELECT rowid FROM ({places} FROM families) WHERE place <= ?"
-    return store.rows(_listing, f"{_FAMILIES} WHERE game.rowid IN ({top}) {_BY_CARDS}", limit)
+def listed(store: Store, clauses: str, *values: Any) -> list[Listing]:
+    """The families' rows that SQL picks. It knows their table as `game`."""
+    return store.rows(_listing, f"{_FAMILIES} {clauses}", *values)
 
 
 def count_listed(store: Store) -> int:
@@ -260,9 +220,16 @@ def longest_cycles(store: Store, campaign: int, limit: int) -> list[Listing]:
     return _loops(store, "campaign = ? ORDER BY cycle_tricks DESC, found LIMIT ?", campaign, limit)
 
 
-def count_loops_found_at(store: Store, campaign: int, volunteer: str, time: float | None) -> int:
-    sql = "SELECT count(*) FROM loops WHERE campaign = ? AND found = ? AND volunteer = ?"
-    return int(store.value(sql, campaign, time, volunteer))
+def count_built_at(store: Store, campaign: int, volunteer: str, time: float | None) -> int:
+    """The unpublished cycles that one result was the first to bring."""
+    where = f"campaign = ? AND found = ? AND volunteer = ? AND NOT {published.condition(are_loops=True)}"
+    return int(store.value(f"SELECT count(*) FROM loops WHERE {where}", campaign, time, volunteer))
+
+
+def count_built(store: Store, campaign: int) -> int:
+    """A loop campaign's cycles, less the published ones that it met again."""
+    sql = f"SELECT count(*) FROM families WHERE campaign = ? AND {published.condition(are_loops=True)}"
+    return count_loops(store, campaign) - int(store.value(sql, campaign))
 
 
 def count_loops(store: Store, campaign: int) -> int:

@@ -4,6 +4,14 @@ import re
 import unicodedata
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# Letters and marks that Unicode does not take apart, as they are typed on a keyboard that lacks them.
+_AS_TYPED = str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th"}
+    | dict(zip("łøđðħŧ", "loddht", strict=True))
+    | dict.fromkeys("\u2018\u2019\u02bb\u02bc\u2032", "'")
+    | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-")
+)
 _ID_DIGITS = 8  # fewer would match names such as "Abe" or "Ed" by chance
 
 
@@ -13,8 +21,8 @@ def caseless(name: str) -> str:
 
 
 def searchable(name: str) -> str:
-    """As `caseless`, and without accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", caseless(name)))
+    """As `caseless`, without accents or strokes, and with plain quotes and hyphens."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", caseless(name))).translate(_AS_TYPED)
 
 
 def contains(name: str, part: str) -> str:

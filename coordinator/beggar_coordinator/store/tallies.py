@@ -73,6 +73,10 @@ def team_named(store: Store, typed: str) -> str:
     return str(store.value("SELECT name FROM teams WHERE caseless = ?", names.caseless(typed)) or typed)
 
 
+def has_team(store: Store, typed: str) -> bool:
+    return bool(store.value("SELECT 1 FROM teams WHERE caseless = ? AND total > 0", names.caseless(typed)))
+
+
 def _move(store: Store, moving: Volunteer, team: str, now: float) -> None:
     """Credit moves with its volunteer. A team that nobody is left in goes, name and all."""
     if team:
@@ -102,31 +106,47 @@ def find(store: Store, volunteer: str) -> Volunteer | None:
     return store.row(Volunteer, f"{_VOLUNTEER} WHERE id = ?", volunteer)
 
 
-def volunteers(
-    store: Store, limit: int, offset: int = 0, sort: str = "credit", team: str | None = None, name: str = ""
-) -> list[Volunteer]:
-    """Those with credit. A limit of -1 gives all, and `name` may be any part of one."""
-    in_team = "team = ?1" if team else "?1 = ''"
-    is_named = names.volunteer_matches("?2") if name else "?2 = ''"
-    page = f"""SELECT rowid FROM volunteers WHERE total > 0 AND {in_team} AND {is_named}
-        ORDER BY {ORDERS[sort]} LIMIT ?3 OFFSET ?4"""
-    return store.rows(
-        Volunteer,
-        f"{_VOLUNTEER} WHERE rowid IN ({page}) ORDER BY {ORDERS[sort]}",
-        *(team_named(store, team or ""), names.searchable(name), limit, offset),
+def _volunteers_matching(store: Store, team: str = "", name: str = "", search: str = "") -> tuple[str, ...]:
+    """The SQL condition, then its values. `name` is any part of one; `search` also looks in teams."""
+    teams_named = f"SELECT name FROM teams WHERE {names.contains('name', '?3')}"
+    conditions = (
+        "total > 0",
+        "team = ?1" if team else "?1 = ''",
+        names.volunteer_matches("?2") if name else "?2 = ''",
+        f"({names.volunteer_matches('?3')} OR +team IN ({teams_named}))" if search else "?3 = ''",
     )
+    return " AND ".join(conditions), team_named(store, team), names.searchable(name), names.searchable(search)
+
+
+def volunteers(
+    store: Store, limit: int, offset: int = 0, sort: str = "credit", **filters: str
+) -> list[Volunteer]:
+    """Those with credit who match the filters. A limit of -1 gives all."""
+    where, *values = _volunteers_matching(store, **filters)
+    page = f"SELECT rowid FROM volunteers WHERE {where} ORDER BY {ORDERS[sort]} LIMIT ? OFFSET ?"
+    sql = f"{_VOLUNTEER} WHERE rowid IN ({page}) ORDER BY {ORDERS[sort]}"
+    return store.rows(Volunteer, sql, *values, limit, offset)
+
+
+def _teams_matching(name: str) -> str:
+    return "total > 0 AND " + (names.contains("name", "?1") if name else "?1 = ''")
 
 
 def teams(store: Store, limit: int, offset: int = 0, sort: str = "credit", name: str = "") -> list[Team]:
     """As `volunteers`."""
-    is_named = names.contains("name", "?1") if name else "?1 = ''"
     sql = f"""SELECT number, name, members, created, credit, recent FROM teams
-        WHERE total > 0 AND {is_named} ORDER BY {ORDERS[sort]} LIMIT ?2 OFFSET ?3"""
+        WHERE {_teams_matching(name)} ORDER BY {ORDERS[sort]} LIMIT ?2 OFFSET ?3"""
     return store.rows(Team, sql, names.searchable(name), limit, offset)
 
 
-def count_with_credit(store: Store) -> int:
-    return int(store.value("SELECT count(*) FROM volunteers WHERE total > 0"))
+def count_with_credit(store: Store, **filters: str) -> int:
+    where, *values = _volunteers_matching(store, **filters)
+    return int(store.value(f"SELECT count(*) FROM volunteers WHERE {where}", *values))
+
+
+def count_teams(store: Store, name: str = "") -> int:
+    sql = f"SELECT count(*) FROM teams WHERE {_teams_matching(name)}"
+    return int(store.value(sql, names.searchable(name)))
 
 
 def rising_totals(store: Store, table: Literal["volunteers", "teams"] = "volunteers") -> list[float]:

@@ -88,6 +88,10 @@ def count_leased(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM units WHERE state = 'leased'"))
 
 
+def has_leased(store: Store, campaign: int) -> bool:
+    return bool(store.value("SELECT 1 FROM units WHERE state = 'leased' AND +campaign = ? LIMIT 1", campaign))
+
+
 def mark_expired(store: Store, unit: str, now: float) -> None:
     """`expires` becomes the time at which the lease did end."""
     store.run("UPDATE units SET state = 'expired', expires = max(issued, ?) WHERE id = ?", now, unit)

@@ -23,7 +23,7 @@ from beggar_coordinator.reports.figures import Json
 from beggar_coordinator.results import submissions
 from beggar_coordinator.service import Service
 from beggar_coordinator.software import offer
-from beggar_coordinator.store import games, tallies
+from beggar_coordinator.store import game_lists, tallies
 from beggar_coordinator.store.database import Store, StoreError
 from beggar_coordinator.web.address import project_url
 from beggar_coordinator.web.gate import Gate, network_of
@@ -61,11 +61,13 @@ class _Page(BaseModel):
 
 class _GameQuery(_Page):
     status: Literal["finished", "loop"] = "finished"
-    sort: Literal["cards", "tricks", "found"] = "cards"
+    sort: Literal["cards", "tricks", "found", "cycle"] = "cards"
     volunteer: str | None = None
     finder: str | None = None
     submitted: bool | None = None
+    published: bool | None = None
     team: str | None = None
+    team_part: str | None = None
     rules: _Rules | None = None
     players: _Number | None = None
     deck: Annotated[str, AfterValidator(lambda text: parse_deck(text).cards)] | None = None
@@ -81,7 +83,8 @@ class _TeamQuery(_Page):
 
 
 class _VolunteerQuery(_TeamQuery):
-    team: str | None = None
+    team: str = ""
+    search: str = ""
 
 
 class _Submission(BaseModel):
@@ -106,9 +109,11 @@ def _query(model: type[Model], request: Request) -> Model:
     )
 
 
-def _page(name: str, rows: list[Json], query: _Page) -> Json:
-    """`rows` was asked for one more than the limit."""
-    return {name: rows[: query.limit], "more": len(rows) > query.limit}
+def _page(name: str, rows: list[Json], query: _Page, count: Callable[[], int]) -> Json:
+    """One page of a list. The last page gives the total without a second search."""
+    end = query.offset + len(rows)
+    total = end if len(rows) < query.limit and (rows or not query.offset) else count()
+    return {name: rows, "more": end < total, "total": total}
 
 
 def _route(path: str, answer: Callable[[Request], Awaitable[Json | Response]], method: str = "GET") -> Route:
@@ -168,21 +173,23 @@ class Api:
     async def _games(self, request: Request) -> Json:
         query = _query(_GameQuery, request)
         filters = query.model_dump(exclude={"limit", "offset", "status", "sort"}, exclude_none=True)
-        page = query.status == "loop", query.sort, query.limit + 1, query.offset
-        return _page(
-            "games",
-            [each.as_json() for each in await self._service.store.browse(games.search, filters, *page)],
-            query,
-        )
+        are_loops = query.status == "loop"
+
+        def page(store: Store) -> Json:
+            rows = game_lists.search(store, filters, are_loops, query.sort, query.limit, query.offset)
+            count = partial(game_lists.count_matching, store, filters, are_loops)
+            return _page("games", [each.as_json() for each in rows], query, count)
+
+        return await self._service.store.browse(page)
 
     async def _volunteers(self, request: Request) -> Json:
         query = _query(_VolunteerQuery, request)
+        filters = query.model_dump(include={"team", "name", "search"})
 
         def page(store: Store) -> Json:
-            rows = tallies.volunteers(
-                store, query.limit + 1, query.offset, query.sort, query.team, query.name
-            )
-            return _page("volunteers", scoreboard.volunteer_list(store, rows, time.time()), query)
+            rows = tallies.volunteers(store, query.limit, query.offset, query.sort, **filters)
+            count = partial(tallies.count_with_credit, store, **filters)
+            return _page("volunteers", scoreboard.volunteer_list(store, rows, time.time()), query, count)
 
         return await self._service.store.browse(page)
 
@@ -190,8 +197,9 @@ class Api:
         query = _query(_TeamQuery, request)
 
         def page(store: Store) -> Json:
-            rows = tallies.teams(store, query.limit + 1, query.offset, query.sort, query.name)
-            return _page("teams", scoreboard.team_list(store, rows, time.time()), query)
+            rows = tallies.teams(store, query.limit, query.offset, query.sort, query.name)
+            count = partial(tallies.count_teams, store, query.name)
+            return _page("teams", scoreboard.team_list(store, rows, time.time()), query, count)
 
         return await self._service.store.browse(page)
 

@@ -23,7 +23,7 @@ from beggar_coordinator.results import auditing, salvage, settling
 from beggar_coordinator.results.broker import wire
 from beggar_coordinator.results.replay import replay
 from beggar_coordinator.settings import DAY
-from beggar_coordinator.store import campaigns, finds, games, hunts, units, volunteers
+from beggar_coordinator.store import campaigns, finds, game_lists, games, hunts, units, volunteers
 from support.known import SMALL
 from support.project import Project
 
@@ -72,7 +72,8 @@ class Hunt(Project):
 
     def listed(self):
         return {
-            each.game.family: each.volunteer for each in games.search(self.store, {}, True, "cards", 99, 0)
+            each.game.family: each.volunteer
+            for each in game_lists.search(self.store, {}, True, "cards", 99, 0)
         }
 
 
@@ -88,12 +89,12 @@ def test_each_even_cycle_is_listed_once_under_its_first_finder():
     first, second = search(hunt.lease(ann)), search(hunt.lease(bo))
     anns, bos = set(even_cycles(first)), set(even_cycles(second))
     assert anns & bos
-    for machine, held, new in ((ann, first, anns), (bo, second, bos - anns)):
+    for machine, held in ((ann, first), (bo, second)):
         assert hunt.send(machine, held).credit == held.unit.count
         told = standing.standing(hunt.store, Key(), machine.volunteer, held.unit.id, hunt.now)
-        assert (told.campaign, told.new_loops) == ("loop hunt, camicia deck", len(new))
+        assert (told.campaign, told.new_loops) == ("loop hunt, camicia deck", 0)  # all are published
     finders = dict.fromkeys(bos, bo.volunteer) | dict.fromkeys(anns, ann.volunteer)
-    assert hunt.listed() == finders and told.loops == len(finders)
+    assert hunt.listed() == finders and told.loops == 0
     assert {
         each.game.family: each.volunteer for each in finds.latest(hunt.store, finds.Kind.LOOP, 99)
     } == finders
@@ -101,7 +102,7 @@ def test_each_even_cycle_is_listed_once_under_its_first_finder():
         assert {reference.play(read_deal(game.deal)).family: game.volunteer for game in listed} == finders
 
     shown = scoreboard.project_json(hunt.store, Key(), hunt.now)["campaigns"][1]
-    assert (shown["kind"], shown["loops"]) == ("loops", len(finders))
+    assert (shown["kind"], shown["loops"]) == ("loops", 0)
     longest = max(reference.play(read_deal(name)).tricks for name in finders)
     assert shown["longest_cycle"]["cycle_tricks"] == longest and shown["longest_cycle"]["published"]
     hunt.check()

@@ -79,7 +79,8 @@ def test_the_feed_has_news_and_each_new_best_loop_and_record_once(project):
     before = entries(project)
     assert list(before.values()) == [
         "a]]>b & c",
-        f"A new loop: a cycle of {LOOP.cycle_cards} cards (classic, ----JJ deck), found by Ann <b>",
+        f"A new loop: a cycle of {LOOP.cycle_cards} cards in {LOOP.cycle_tricks} tricks "
+        "(classic, ----JJ deck), found by Ann <b>",
         "A new project best: 6,913 cards, found by Ann <b>",
         "A new world record: 7,157 cards, submitted by Eve (name unverified)",
         "A new project best: 5,790 cards, found by Ann <b>",

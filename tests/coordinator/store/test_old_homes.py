@@ -16,7 +16,7 @@ from beggar_coordinator.leasing import issuing
 from beggar_coordinator.results import auditing, intake, judge, penalties, settling
 from beggar_coordinator.results.replay import replay
 from beggar_coordinator.settings import DAY, Settings
-from beggar_coordinator.store import campaigns, finds, games, tallies, units
+from beggar_coordinator.store import campaigns, finds, game_lists, games, tallies, units
 from support.old_home import HOMES, unpack
 from support.peers import honest_result
 
@@ -128,7 +128,7 @@ def test_the_upgrade_makes_finds_of_old_bests_and_loops_and_tells_nobody(tmp_pat
         latest = next(each for each in finds.latest(store, finds.Kind.BEST, 99) if each.campaign == 1)
         assert (latest.game, latest.name, latest.found) == (best.game, best.name, best.found)
         cycles = {
-            each.game.family for each in games.search(store, {"submitted": False}, True, "cards", 99, 0)
+            each.game.family for each in game_lists.search(store, {"submitted": False}, True, "cards", 99, 0)
         }
         assert {each.game.family for each in finds.latest(store, finds.Kind.LOOP, 99)} == cycles != set()
         finds.enrol(store, ["log"])

@@ -11,7 +11,7 @@ from beggar.game.reference import play
 from beggar_coordinator.home import open_home
 from beggar_coordinator.kinds import registry
 from beggar_coordinator.results import submissions
-from beggar_coordinator.store import campaigns, games, progress, tallies, volunteers
+from beggar_coordinator.store import campaigns, game_lists, games, progress, tallies, volunteers
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.schema import migrations
 from support.known import CASELLA
@@ -65,7 +65,7 @@ def test_submissions_never_push_out_change_or_forestall_a_volunteers_find(monkey
     assert keep(project, ann, PLAYED[0]) == [(MANN_AND_WU, "Ann"), (PLAYED[0], "Ann")]
     assert keep(project, ann, PLAYED[8]) == [(PLAYED[8], "Ann"), (MANN_AND_WU, "Ann")]
     assert project.sql("SELECT cards FROM families WHERE submitter = 'Eve' ORDER BY 1") == [(7972,), (8344,)]
-    assert {row.name for row in games.top_of_each_campaign(project.store, 2)} == {"Ann"}
+    assert {row.name for row in game_lists.top_of_each_campaign(project.store, 2)} == {"Ann"}
 
 
 def test_submitted_loops_leave_room_for_volunteers_loops(monkeypatch):
@@ -136,6 +136,8 @@ def test_a_database_of_the_first_schema_opens_whole(tmp_path):
     assert [row.credit for row in tallies.volunteers(store, 9) + tallies.teams(store, 9)] == [
         str(2**60 + 1)
     ] * 2
-    listed = [games.search(store, {"team": "Aces"}, loops, "cards", 9, 0)[0].game for loops in (False, True)]
+    listed = [
+        game_lists.search(store, {"team": "Aces"}, loops, "cards", 9, 0)[0].game for loops in (False, True)
+    ]
     assert listed == [ANDERSON, loop]
     assert [step.cards for step in progress.milestones(store, 1)] == [7225]

@@ -61,6 +61,19 @@ def test_volunteers_teams_and_progress(live):
     )
 
 
+def test_every_list_says_how_long_it_is(live):
+    for route, name in (
+        ("games?", "games"),
+        ("games?finder=ann", "games"),
+        ("volunteers?", "volunteers"),
+        ("teams?", "teams"),
+    ):
+        total = len(call(f"{live.url}/api/{route}&limit=1000")[1][name])
+        for offset in (0, total - 1, total + 5):
+            page = call(f"{live.url}/api/{route}&limit=1&offset={offset}")[1]
+            assert (page["total"], page["more"]) == (total, offset == 0), (route, offset)
+
+
 def test_etags_and_errors(live):
     url = f"{live.url}/api/games"
     tag = call(url)[2]["ETag"]

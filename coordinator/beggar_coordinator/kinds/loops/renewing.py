@@ -10,7 +10,7 @@ from beggar.engine.loops.mutants import MAX_PARENTS
 from beggar.game.cards import Deal, Deck, read_deal, write_deal
 from beggar.game.records import LOOPS
 from beggar_coordinator.kinds.kind import Preparation
-from beggar_coordinator.store import games, hunts
+from beggar_coordinator.store import game_lists, hunts
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
@@ -32,7 +32,9 @@ def _starts(store: Store, campaign: Campaign) -> list[Deal]:
     """The deck's published loops and the latest submitted ones, which may lie where breeding never leads."""
     published = [read_deal(loop.deal) for loop in LOOPS if Deck.of(loop.deal) == campaign.setup.deck]
     wanted = {"submitted": True, "rules": campaign.rules, "deck": campaign.deck}
-    return published + [each.game.deal for each in games.search(store, wanted, True, "found", MAX_PARENTS, 0)]
+    return published + [
+        each.game.deal for each in game_lists.search(store, wanted, True, "found", MAX_PARENTS, 0)
+    ]
 
 
 def _renew(
