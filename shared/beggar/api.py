@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beggar.engine.exact import general
-from beggar.engine.exact.dealing import as_text
+from beggar.engine.exact.dealing import as_debts, as_text
 from beggar.engine.exact.study import COMEBACK_MARKS, Study, seeded_rows
 from beggar.engine.families.family import even_deals, walk
 from beggar.engine.loops.hunt import Hunt
@@ -31,6 +31,7 @@ from beggar.game.notation import Hints, parse_deal, parse_deck
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
 from beggar.game.seeds import check_range, deal_of
+from beggar.work.random_deals.lone_walker import LoneWalker
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -79,6 +80,7 @@ class Finds:
     deals: Objects = field(default_factory=_no_entries)  # as text
     tricks: Integers = field(default_factory=_no_entries)
     rules: str = "classic"
+    relatives: "Finds | None" = None  # of a search with `families`; their seeds are those that led to them
 
     @cached_property
     def cycles(self) -> int:
@@ -199,12 +201,29 @@ def _search_seeds(setup: Setup, start: int, count: int, wanted: Wanted, cores: i
     return _finds(setup, seeds, found)
 
 
+def _search_families(setup: Setup, start: int, count: int, wanted: Wanted, cores: int, device: str) -> Finds:
+    check_range(start, count)
+    walker, searcher, gpus = LoneWalker(setup, wanted), best_searcher(setup), gpu_searchers(setup, device)
+    progress = sweep(searcher, start, count, wanted.threshold, cores, gpus, device, walker.search)
+    met = (found for _, finds in progress for find in finds for found in walker.games_of(find.seed))
+    shown = [found for found in met if found.is_shown]
+
+    def finds(are_relatives: bool) -> Finds:
+        chosen = [found for found in shown if found.is_relative == are_relatives]
+        debts = [as_debts("".join(found.game.deal)) for found in chosen]
+        rows = np.array(debts, np.uint8).reshape(-1, setup.deck.size)
+        return _finds(setup, [found.seed for found in chosen], Deals(rows, general.play_rows(setup, rows)))
+
+    return replace(finds(are_relatives=False), relatives=finds(are_relatives=True))
+
+
 def search(
     start: int | None = None,
     count: int | None = None,
     min_cards: int | None = None,
     *,
     min_tricks: int | None = None,
+    families: bool = False,
     exhaustive: bool = False,
     rules: str = "classic",
     players: int = 2,
@@ -214,6 +233,7 @@ def search(
 ) -> Finds:
     """Every loop, and every game of at least `min_cards` and `min_tricks`, among `count` seeds from `start`.
 
+    With `families` it also walks as a volunteer does, and gives the `relatives` that are long enough.
     With `exhaustive`, and no `start` or `count`, it plays every deal of a small deck once.
     """
     if min_cards is None and min_tricks is None:
@@ -224,9 +244,12 @@ def search(
         raise InputError(f"device is auto, cpu or cuda, not {device!r}")
     setup, cores = _setup(rules, players, deck), _cores(cores)
     if not exhaustive:
-        return _search_seeds(setup, _whole("start", start), _whole("count", count), wanted, cores, device)
-    if start is not None or count is not None or device == "cuda":
-        raise InputError("an exhaustive search plays every deal on the cores: give no start, count or device")
+        run = _search_families if families else _search_seeds
+        return run(setup, _whole("start", start), _whole("count", count), wanted, cores, device)
+    if start is not None or count is not None or families or device == "cuda":
+        raise InputError(
+            "an exhaustive search plays every deal on the cores: give no start, count, families or device"
+        )
     found = Deals.joined(step.finds for step in steps(setup, wanted, cores))
     return _finds(setup, [None] * len(found.rows), found)
 

@@ -19,8 +19,10 @@ from beggar_client.commands.options import cores_option, device_option
 from beggar_client.study.describe import find_line, measures_line
 
 if TYPE_CHECKING:
+    from beggar.work.random_deals.lone_walker import Found
     from beggar_client.study.census import Census
-    from beggar_client.study.lone_search import Found, LoneSearch
+    from beggar_client.study.lone_search import LoneSearch
+    from beggar_client.study.search_report import SearchReport
 
 CLEAR_LINE = "\r\x1b[K"
 _MIN_CARDS = 3000
@@ -29,20 +31,43 @@ _MIN_CARDS = 3000
 def _progress_text(lone: "LoneSearch", has_end: bool) -> str:
     speed = (lone.searched - lone.resumed) / lone.seconds if lone.seconds else 0
     share = f" ({lone.searched / lone.count:.0%})" if has_end and lone.searched < lone.count else ""
-    return f"Searched {lone.searched:,} deals{share}" + (f", {short_number(speed)} a second" if speed else "")
+    rate = f", {short_number(speed)} a second" if speed else ""
+    best = f"; best {lone.best['cards']:,} cards" if lone.best else ""
+    return f"Searched {lone.searched:,} deals{share}{rate}{best}"
+
+
+def _origin(game: dict[str, Any]) -> str:
+    return f"seed {game['seed']}" if "seed" in game else f"a relative of seed {game['relative_of']}"
+
+
+def _print_report(lone: "LoneSearch", report: "SearchReport") -> None:
+    for game in lone.written():
+        report.add(game)
+    totals = {
+        "best": lone.best,
+        "start": str(lone.start),
+        "deals": str(lone.searched),
+        "deals_resumed": str(lone.resumed),
+        "seconds": lone.seconds,
+        "engine": lone.engines,
+        "gpus": [gpu.name for gpu in lone.gpus],
+    }
+    with closing(report):
+        sys.stdout.writelines(report.text(totals))
 
 
 def _run_search(lone: "LoneSearch", cores: int, has_end: bool, with_tricks: bool, as_json: bool) -> None:
-    games: list[dict[str, Any]] = lone.earlier() if as_json else []
+    from beggar_client.study.search_report import SearchReport
+
+    report = SearchReport() if as_json else None
     clear = CLEAR_LINE if sys.stderr.isatty() else ""
 
     def show(found: "Found") -> None:
-        if as_json:
-            games.append(found.as_json())
+        if report:
+            report.add(found.as_json())
         else:
             click.echo(clear, err=True, nl=False)
-            origin = f"seed {found.seed}" if found.game.seed is not None else "its relative"
-            click.echo((measures_line if with_tricks else find_line)(found.game, origin))
+            click.echo((measures_line if with_tricks else find_line)(found.game, _origin(found.as_json())))
 
     resumed = f", resuming after {lone.resumed:,} deals" if lone.resumed else ""
     click.echo(f"Searching from seed {lone.start}{resumed}: {lone.engines}", err=True)
@@ -53,19 +78,10 @@ def _run_search(lone: "LoneSearch", cores: int, has_end: bool, with_tricks: bool
                 if clear:
                     click.echo(clear + _progress_text(lone, has_end), err=True, nl=False)
     finally:
-        click.echo(clear + _progress_text(lone, has_end), err=True)
-        if as_json:
-            report = {
-                "games": [game for game in games if "seed" in game],
-                "relatives": [game for game in games if "seed" not in game],
-                "start": str(lone.start),
-                "deals": str(lone.searched),
-                "deals_resumed": str(lone.resumed),
-                "seconds": lone.seconds,
-                "engine": lone.engines,
-                "gpus": [gpu.name for gpu in lone.gpus],
-            }
-            click.echo(json.dumps(report))
+        best = f": {lone.best.get('deal')}  {_origin(lone.best)}" if lone.best else ""
+        click.echo(clear + _progress_text(lone, has_end) + best, err=True)
+        if report:
+            _print_report(lone, report)
 
 
 def _run_census(census: "Census", cores: int, as_json: bool) -> None:
@@ -95,7 +111,9 @@ def _run_census(census: "Census", cores: int, as_json: bool) -> None:
     help=f"The shortest game to show.  [default: {_MIN_CARDS}, or none with --min-tricks]",
 )
 @click.option("--min-tricks", type=WholeNumber(), help="The fewest tricks of a game to show.")
-@click.option("--families", is_flag=True, help="Also walk each find's family, and show any longer relative.")
+@click.option(
+    "--families", is_flag=True, help="Walk families as a volunteer does, and show long relatives too."
+)
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -20,6 +20,9 @@ class Census:
         self._loops = Counter[str]()  # by the name of their cycle
         self._first_loops: dict[str, Game] = {}
         self._longest: list[Game] = []
+        if journal:
+            for game in journal.games():
+                journal.skip(game)
 
     def run(self, cores: int) -> Generator[list[Game], None, None]:
         """Yield the new finds of each step, which may be none."""

@@ -8,31 +8,38 @@ from typing import Any, NamedTuple
 
 from beggar.errors import BeggarError
 from beggar.files import claim, write_whole, writing
+from beggar_client.study.line_set import LineSet
 
 Fields = dict[str, Any]
 _LINE_START = b'{"deal": "'  # of every line that `add` writes
+_MOST_LINE_BYTES = 2**16  # far more than any of those takes
+_MOST_SEED_DIGITS = 100
 
 
 class Progress(NamedTuple):
     start: int
     searched: int = 0
     finds: int = 0  # lines written for those seeds
+    best: Fields | None = None  # the longest game that ends, which may be too short to have a line
 
 
 def _parsed(line: bytes) -> Fields | None:
     try:
         game = json.loads(line)
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
     return game if isinstance(game, dict) else None
 
 
-def _is_find(game: Fields) -> bool:
+def _is_game(game: Fields) -> bool:
     """Whether a line still has what a search wrote in it."""
-    has_outcome = "winner" in game and all(
-        isinstance(game.get(name), int | float) for name in ("cards", "tricks")
-    )
-    return has_outcome and str(game.get("seed") or game.get("relative_of")).isdecimal()
+    return "winner" in game and all(isinstance(game.get(name), int | float) for name in ("cards", "tricks"))
+
+
+def seed_of(game: Fields) -> int:
+    """The seed that led to a find, or -1 for one that has none, as in an exhaustive search."""
+    digits = str(game.get("seed") or game.get("relative_of"))
+    return int(digits) if digits.isdecimal() and len(digits) < _MOST_SEED_DIGITS else -1
 
 
 def _is_torn(line: bytes) -> bool:
@@ -47,28 +54,31 @@ class Journal:
         self._progress_file = path.with_name(f"{path.name}.progress")
         self._lock = claim(path.with_name(f"{path.name}.lock"), f"another search is writing to {path}")
         self._searches = self._read_progress()
-        self._file.seek(0)
-        data = self._file.read()
-        self._lines = dict.fromkeys(data.splitlines())
-        self._end_the_last_line(data)
+        self._written = LineSet()
+        self._end_the_last_line()
 
-    def _end_the_last_line(self, data: bytes) -> None:
+    def _end_the_last_line(self) -> None:
         """A torn find is cut off: no progress was noted past it, so the search finds it again."""
-        last = data.rpartition(b"\n")[2]
+        size = self._file.seek(0, os.SEEK_END)
+        self._file.seek(max(0, size - _MOST_LINE_BYTES))
+        last = self._file.read().rpartition(b"\n")[2]
         with writing(self.path):
             if _is_torn(last):
-                self._file.truncate(len(data) - len(last))
+                self._file.truncate(size - len(last))
             elif last:
                 self._file.write(b"\n")
+                self._file.flush()
 
     def _read_progress(self) -> list[Fields]:
         try:
             searches = json.loads(self._progress_file.read_bytes())["searches"]
-            noted = ({"finds": 0} | each for each in searches)  # older releases did not count them
-            return [each | {name: int(each[name]) for name in Progress._fields} for each in noted]
+            noted = ({"finds": 0, "best": None} | each for each in searches)  # as older releases noted none
+            return [
+                each | {name: int(each[name]) for name in ("start", "searched", "finds")} for each in noted
+            ]
         except FileNotFoundError:
             return []
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             raise BeggarError(
                 f"{self._progress_file} is damaged: delete it to search from the start"
             ) from None
@@ -77,18 +87,24 @@ class Journal:
         """How far the latest search like this one got."""
         for each in reversed(self._searches):
             if each.get("search") == search and start in (None, each["start"]):
-                return Progress(each["start"], each["searched"], each["finds"])
+                best = each["best"] if isinstance(each["best"], dict) and _is_game(each["best"]) else None
+                return Progress(each["start"], each["searched"], each["finds"], best)
         return None
 
     def games(self) -> Iterator[Fields]:
-        """The finds of seeds that were in the file when it was opened."""
-        return filter(_is_find, filter(None, map(_parsed, self._lines)))
+        """The games in the file, read a line at a time."""
+        with self.path.open("rb") as file:
+            lines = iter(lambda: file.readline(_MOST_LINE_BYTES), b"")
+            yield from filter(_is_game, filter(None, map(_parsed, lines)))
+
+    def skip(self, game: Fields) -> None:
+        """Have `add` pass over one of `games`, which the search may find again."""
+        self._written.add(json.dumps(game))
 
     def add(self, game: Fields) -> None:
-        """A resumed search may find again what it had already written."""
-        if (line := json.dumps(game).encode()) not in self._lines:
+        if (line := json.dumps(game)) not in self._written:
             with writing(self.path):
-                self._file.write(line + b"\n")
+                self._file.write(f"{line}\n".encode())
                 self._file.flush()
 
     def note_progress(self, search: Fields, progress: Progress) -> None:
@@ -109,4 +125,5 @@ class Journal:
             with writing(self.path):
                 self._file.close()
         finally:
+            self._written.close()
             self._lock.release()

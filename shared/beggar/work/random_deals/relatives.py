@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from collections.abc import Callable
 from operator import add
 from typing import NamedTuple
 
@@ -38,6 +39,32 @@ class Effort(NamedTuple):
         return self.thresholds / self.seeds
 
 
+def search_and_walk(
+    searcher: Searcher,
+    seeds: range,
+    threshold: int,
+    walk: Callable[[list[Find]], None],
+    first_threshold: int,
+    floor: int = 0,
+) -> tuple[list[Find], Effort]:
+    """The finds of one slice. `walk` is given its loops, and its games that reach the walk's own threshold.
+
+    That begins at `first_threshold`, and then follows the clock so that walks take their share of the time.
+    """
+    chosen = max(_thresholds.get(searcher, first_threshold), floor)
+    is_gpu = searcher != best_searcher(searcher.scope.setup)  # its thread waits, which is no processor time
+    clock = time.perf_counter if is_gpu else _CORE_CLOCK
+    least, began = round(chosen), clock()
+    finds = searcher.search(seeds.start, len(seeds), min(least, threshold))
+    searched = clock()
+    walk(long_games := [find for find in finds if find.is_loop or find.cards >= least])
+    walk_seconds = clock() - searched
+    # From this slice's threshold, not the latest, or many threads would each correct the same error.
+    _thresholds[searcher] = next_threshold(chosen, searched - began, walk_seconds)
+    effort = Effort(len(seeds), len(seeds) * least, len(long_games), walk_seconds)
+    return [find for find in finds if find.is_loop or find.cards >= threshold], effort
+
+
 class FamilyWalker:
     """The `Walker` of a range of `classic` deals."""
 
@@ -62,25 +89,14 @@ class FamilyWalker:
             self.walk(finds)
 
     def search(self, searcher: Searcher, start: int, count: int, threshold: int) -> list[Find]:
-        usual = _thresholds.get(searcher, threshold)
-        chosen = usual if self._any_seed else max(usual, threshold)
-        is_gpu = searcher != best_searcher(self._setup)  # its thread waits, which is no processor time
-        clock = time.perf_counter if is_gpu else _CORE_CLOCK
-        least, began = round(chosen), clock()
-        finds = searcher.search(start, count, min(least, threshold))
-        searched = clock()
-        first = self._first_seed
-        long_games = tuple(
-            (seed - first, cards, loop) for seed, cards, loop in finds if loop or cards >= least
-        )
-        self.walk(long_games)
-        walk_seconds = clock() - searched
-        # From this slice's threshold, not the latest, or many threads would each correct the same error.
-        _thresholds[searcher] = next_threshold(chosen, searched - began, walk_seconds)
+        def walk(games: list[Find]) -> None:
+            self.walk(tuple((seed - self._first_seed, cards, is_loop) for seed, cards, is_loop in games))
+
+        seeds, floor = range(start, start + count), 0 if self._any_seed else threshold
+        finds, effort = search_and_walk(searcher, seeds, threshold, walk, threshold, floor)
         with self._lock:
-            effort = count, count * least, len(long_games), walk_seconds
             self.effort = Effort(*map(add, self.effort, effort))
-        return [find for find in finds if find.is_loop or find.cards >= threshold]
+        return finds
 
     def walk(self, finds: Finds) -> None:
         """Walk the families of these games, and of the first few loops that the range gives."""

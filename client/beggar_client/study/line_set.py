@@ -1,0 +1,22 @@
+"""A sorted set of lines that may outgrow memory."""
+
+import sqlite3
+from collections.abc import Iterator
+
+
+class LineSet:
+    def __init__(self) -> None:
+        self._table = sqlite3.connect("")  # a nameless database spills to a file that goes with the process
+        self._table.execute("CREATE TABLE lines (line TEXT PRIMARY KEY) WITHOUT ROWID")
+
+    def add(self, line: str) -> None:
+        self._table.execute("INSERT OR IGNORE INTO lines VALUES (?)", [line])
+
+    def __contains__(self, line: str) -> bool:
+        return bool(self._table.execute("SELECT 1 FROM lines WHERE line = ?", [line]).fetchone())
+
+    def __iter__(self) -> Iterator[str]:
+        return (line for (line,) in self._table.execute("SELECT line FROM lines ORDER BY line"))
+
+    def close(self) -> None:
+        self._table.close()
