@@ -20,7 +20,7 @@ from typing import Any
 from beggar.engine.exact import general
 from beggar.engine.jit import lanes
 from beggar.engine.search.devices import usable_cores
-from beggar.engine.search.engines import general_searcher
+from beggar.engine.search.searcher import general_searcher
 from beggar.game.rules import Setup
 from versions import of_commit
 

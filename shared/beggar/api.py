@@ -19,7 +19,8 @@ from beggar.engine.families.family import even_deals, walk
 from beggar.engine.loops.hunt import Hunt
 from beggar.engine.loops.starts import deck_and_starts
 from beggar.engine.search.choosing import best_searcher
-from beggar.engine.search.devices import DEVICES, usable_cores
+from beggar.engine.search.devices import usable_cores
+from beggar.engine.search.engines import DEVICES, uses_cores
 from beggar.engine.search.exhaustive import Deals, steps
 from beggar.engine.search.gpus import gpu_searchers
 from beggar.engine.search.sweep import sweep
@@ -241,12 +242,12 @@ def search(
     least = {"min_cards": min_cards, "min_tricks": min_tricks}
     wanted = Wanted(*(0 if value is None else _whole(name, value) for name, value in least.items()))
     if _text("device", device) not in DEVICES:
-        raise InputError(f"device is auto, cpu or cuda, not {device!r}")
+        raise InputError(f"device is one of {', '.join(DEVICES)}, not {device!r}")
     setup, cores = _setup(rules, players, deck), _cores(cores)
     if not exhaustive:
         run = _search_families if families else _search_seeds
         return run(setup, _whole("start", start), _whole("count", count), wanted, cores, device)
-    if start is not None or count is not None or families or device == "cuda":
+    if start is not None or count is not None or families or not uses_cores(device):
         raise InputError(
             "an exhaustive search plays every deal on the cores: give no start, count, families or device"
         )

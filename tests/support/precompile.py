@@ -6,7 +6,8 @@ from concurrent.futures import ProcessPoolExecutor
 import beggar
 from beggar.engine.exact import general, replayer
 from beggar.engine.jit import lanes
-from beggar.engine.search.engines import knockout_searcher, vector_searcher
+from beggar.engine.sieves import knockout
+from beggar.engine.sieves.vector import sieve
 from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of
 from beggar.work.loops.searching import prove_engine
@@ -17,8 +18,8 @@ from beggar_coordinator.web.browser_engine import compiled_modules
 
 def sieves():
     for width in lanes.WIDTHS:
-        vector_searcher(Setup(), width).sieve(0, 1, 1000)
-        knockout_searcher(Setup("knockout", 3), width).sieve(0, 1, 1000)
+        sieve.sieve(Setup().deck, 0, 1, 1000, width)
+        knockout.sieve(Setup("knockout", 3), 0, 1, 1000, width)
 
 
 def players():

@@ -6,6 +6,7 @@ With `compare` and a JSON list of the arguments of `compare`, it prints the find
 import json
 import os
 import sys
+from functools import partial
 
 os.environ["NUMBA_ENABLE_CUDASIM"] = "1"
 sys.setswitchinterval(1e-4)  # each simulated barrier is polled
@@ -13,7 +14,8 @@ sys.setswitchinterval(1e-4)  # each simulated barrier is polled
 import numpy as np  # noqa: E402
 from numba.cuda.simulator.kernelapi import FakeCUDAShared  # noqa: E402
 
-from beggar.engine.search import gpus  # noqa: E402
+from beggar.engine.search.engines import GENERAL  # noqa: E402
+from beggar.engine.search.searcher import SieveSearcher  # noqa: E402
 from beggar.engine.sieves.cuda import gpu  # noqa: E402
 from beggar.game.notation import parse_deck  # noqa: E402
 from beggar.game.rules import Setup  # noqa: E402
@@ -29,7 +31,8 @@ def compare(deck, start, count, buffer, threads, *thresholds):
     device, launches = gpu.Gpu(0, int(buffer), int(threads)), []
     launch = device._launch
     device._launch = lambda *arguments: launches.append(launch(*arguments)) or launches[-1]
-    searcher = gpus.cuda_searcher(device, Setup(deck=parse_deck(deck)))
+    setup = Setup(deck=parse_deck(deck))
+    searcher = SieveSearcher(GENERAL, device.name, setup, partial(device.sieve, setup.deck), gpu.MAX_SEEDS)
     finds = [searcher.search(int(start), int(count), int(threshold)) for threshold in thresholds]
     return {"finds": finds, "launches": launches}
 

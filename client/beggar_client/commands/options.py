@@ -8,7 +8,8 @@ import click
 from platformdirs import user_config_path, user_data_path
 
 from beggar.cli_support.options import Command
-from beggar.engine.search.devices import DEVICES, usable_cores
+from beggar.engine.search.devices import usable_cores
+from beggar.engine.search.engines import DEVICES
 
 if TYPE_CHECKING:
     from beggar_client.settings.layers import Settings

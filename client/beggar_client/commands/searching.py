@@ -11,6 +11,7 @@ import click
 
 from beggar.cli_support.logs import log_to_stderr
 from beggar.cli_support.options import Finite, WholeNumber, json_option, setup_options
+from beggar.engine.search.engines import uses_cores
 from beggar.errors import InputError
 from beggar.game.records import solution_of
 from beggar.game.rules import Setup
@@ -137,7 +138,7 @@ def search(
     as_json: bool,
 ) -> None:
     """Search a range of seeds for loops and long games, with no coordinator."""
-    if exhaustive and (start is not None or count is not None or families or device == "cuda"):
+    if exhaustive and (start is not None or count is not None or families or not uses_cores(device)):
         raise InputError(
             "--exhaustive plays every deal on the cores: leave out --start, --count, --families and --device"
         )

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from beggar.engine.search.devices import DEVICES, usable_cores
+from beggar.engine.search.devices import usable_cores
+from beggar.engine.search.engines import DEVICES
 from beggar.text import MAX_NAME, harmless
 from beggar_client.settings.hours import parse_hours
 from beggar_client.settings.proxies import proxy_url
@@ -28,7 +29,7 @@ def _checked_proxy(text: str) -> str:
 
 def _checked_device(text: str) -> str:
     if (word := text.strip().lower()) not in DEVICES:
-        raise ValueError("use auto, cpu or cuda")
+        raise ValueError(f"use one of {', '.join(DEVICES)}")
     return word
 
 

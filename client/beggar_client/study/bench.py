@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from beggar.engine.search.choosing import best_searcher
+from beggar.engine.search.engines import AUTO, GPU, uses_cores
 from beggar.engine.search.gpus import gpu_searchers
 from beggar.engine.search.searcher import Searcher
 from beggar.engine.search.sweep import sweep
@@ -26,7 +27,7 @@ def deals_per_second(
     cores: int,
     seconds: float,
     gpus: Sequence[Searcher] = (),
-    device: str = "auto",
+    device: str = AUTO,
     walker: FamilyWalker | None = None,
 ) -> float:
     searcher, search_slice = best_searcher(setup), walker.search if walker else None
@@ -66,9 +67,9 @@ def _measure_walking(cores: int, seconds: float, gpus: Sequence[Searcher], devic
 
 def measure(setup: Setup, cores: int, seconds: float, device: str) -> dict[str, Any]:
     """One core is always measured, as the yardstick."""
-    gpus, cores = gpu_searchers(setup, device), 0 if device == "cuda" else cores
+    gpus, cores = gpu_searchers(setup, device), cores * uses_cores(device)
     one_core = deals_per_second(setup, 1, seconds)
-    on_gpus = [deals_per_second(setup, 1, seconds, [gpu], "cuda") for gpu in gpus]
+    on_gpus = [deals_per_second(setup, 1, seconds, [gpu], GPU) for gpu in gpus]
     alone = on_gpus + [one_core] * cores
     speed = deals_per_second(setup, max(1, cores), seconds, gpus, device) if len(alone) > 1 else alone[0]
     report = {

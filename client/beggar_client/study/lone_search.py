@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator
 
 from beggar.engine.exact import general
 from beggar.engine.search.choosing import best_searcher
+from beggar.engine.search.engines import uses_cores
 from beggar.engine.search.gpus import gpu_searchers
 from beggar.engine.search.sweep import sweep
 from beggar.engine.search.wanted import Wanted
@@ -59,7 +60,7 @@ class LoneSearch:
 
     @property
     def engines(self) -> str:
-        on_cores = [self.searcher.name] * (self._device != "cuda")
+        on_cores = [self.searcher.name] * uses_cores(self._device)
         return " and ".join(on_cores + [gpu.name for gpu in self.gpus])
 
     def _is_wanted(self, game: Fields) -> bool:

@@ -16,7 +16,7 @@ _FIELDS = {
     "name": ("Name", "public"),
     "team": ("Team", "public"),
     "cores": ("Cores", "threads to search with"),
-    "device": ("Device", "auto, cpu, or cuda (GPU only)"),
+    "device": ("Device", "auto, cpu, or gpu (no cores)"),
     "cpu_share": ("CPU share", "1 to 100%"),
     "pause_when_busy": ("Pause when busy", "% used by others; 0 is never"),
     "hours": ("Working hours", "like 22:00-07:00, or always"),

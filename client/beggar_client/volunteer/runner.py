@@ -8,6 +8,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
+from beggar.engine.search.engines import uses_cores
 from beggar.engine.search.first_start import compile_aside
 from beggar.game.rules import Setup
 from beggar.protocol.messages import Result
@@ -104,7 +105,7 @@ class Runner:
             from beggar.engine.search.threads import SearchThreads
 
             searcher = best_searcher(Setup())
-            gpus = gpu_searchers(Setup(), "cuda") if self._pace[2] == "cuda" else ()
+            gpus = () if uses_cores(self._pace[2]) else gpu_searchers(Setup(), self._pace[2])
             gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
             with self._lock:
                 self._threads, self._searcher = SearchThreads(0, self._on_error, make_thread_idle), searcher
@@ -125,11 +126,11 @@ class Runner:
         self._add_gpus(threads)  # afterwards, so that the cores search while a GPU's kernel compiles
 
     def _add_gpus(self, threads: "SearchThreads") -> None:
-        """A running client goes on without them, even if its device is `cuda`."""
+        """A running client goes on without them, even if its device is GPUs alone."""
         from beggar.engine.search.gpus import gpu_searchers
 
-        if self._searcher and self._pace[2] != "cpu":
-            threads.add_gpus(gpu_searchers(self._searcher.scope.setup, "auto"))
+        if self._searcher:
+            threads.add_gpus(gpu_searchers(self._searcher.scope.setup, self._pace[2], required=False))
 
     def _job_for(self, held: HeldUnit) -> "Job":
         from beggar.engine.search.job import Job

@@ -1,6 +1,7 @@
 """Every compiled player against the reference player."""
 
 import os
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,8 +12,7 @@ from beggar.engine.exact import general
 from beggar.engine.exact.replayer import cards_if_related, fits, replay_seeds
 from beggar.engine.families import family
 from beggar.engine.jit import lanes
-from beggar.engine.search.engines import general_searcher, knockout_searcher, searchers, vector_searcher
-from beggar.engine.search.searcher import Find
+from beggar.engine.search.searcher import Find, searchers
 from beggar.engine.sieves import knockout
 from beggar.engine.sieves.vector import sieve
 from beggar.game import reference
@@ -31,7 +31,10 @@ def decks(most_plain, most_of_a_rank):
     return st.tuples(st.integers(0, most_plain), *ranks).map(Deck).filter(lambda deck: deck.size >= 2)
 
 
-def assert_all_agree(setup, start, count, engines):
+def assert_all_agree(setup, start, count):
+    """Every engine in the table that fits, at every lane width, even those that this processor lacks."""
+    with patch.object(lanes, "host_width", lambda: max(lanes.WIDTHS)):
+        engines = searchers(setup)
     games = [reference.play(deal_of(setup, seed), setup.rules, seed) for seed in range(start, start + count)]
     outcomes = general.play_seeds(setup, start, np.arange(count)).tolist()
     assert outcomes == [(g.cards, g.tricks, g.winner or 0, g.cycle_cards, g.cycle_tricks) for g in games]
@@ -47,8 +50,7 @@ def assert_all_agree(setup, start, count, engines):
 
 @pytest.mark.parametrize(("start", "count"), RANGES)
 def test_standard_deals_at_every_lane_width(start, count):
-    engines = [vector_searcher(Setup(), width) for width in lanes.WIDTHS]
-    assert_all_agree(Setup(), start, count, [*engines, general_searcher(Setup())])
+    assert_all_agree(Setup(), start, count)
 
 
 @given(decks(50, 6), st.integers(0, 2**128 - 150))
@@ -62,9 +64,7 @@ def test_standard_deals_at_every_lane_width(start, count):
 @example(Deck((144, 16, 16, 16, 16)), 0)
 @example(LOOPY.deck, 0)
 def test_classic_on_random_decks(deck, start):
-    setup = Setup(deck=deck)
-    engines = [vector_searcher(setup, width) for width in lanes.WIDTHS if sieve.fits(setup)]
-    assert_all_agree(setup, start, 150, [*engines, general_searcher(setup)])
+    assert_all_agree(Setup(deck=deck), start, 150)
 
 
 @given(decks(50, 6), st.integers(2, 8), st.integers(0, 2**128 - 80))
@@ -79,9 +79,7 @@ def test_classic_on_random_decks(deck, start):
 @settings(max_examples=80)
 def test_knockout_on_random_decks_and_player_counts(deck, players, start):
     assume(deck.size >= players)
-    setup = Setup("knockout", players, deck)
-    engines = [knockout_searcher(setup, width) for width in lanes.WIDTHS if knockout.fits(setup)]
-    assert_all_agree(setup, start, 80, [*engines, searchers(setup)[0], general_searcher(setup)])
+    assert_all_agree(Setup("knockout", players, deck), start, 80)
 
 
 @pytest.mark.parametrize("deck", [STANDARD, Deck.of("------------JJJ")])

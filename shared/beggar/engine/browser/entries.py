@@ -1,23 +1,25 @@
 """What the page's script calls. Here kernels do what Python does around the same players elsewhere.
 
-Each entry takes and returns whole numbers, and text passes through one buffer. A seed is given as its
-place in the block that was last entered.
+Each entry takes and returns whole numbers, and text and offsets each pass through a buffer. A seed is
+given as its place in the block that was last entered.
 """
 
 import numpy as np
 
 from beggar.engine.browser.shake import STATE_WORDS, shake_256
-from beggar.engine.browser.sieves import Piece, sift
 from beggar.engine.exact import general
 from beggar.engine.exact.dealing import Seeds, as_text, deal_row
 from beggar.engine.exact.table import Table, new_table
 from beggar.engine.families import backwards, family
 from beggar.engine.jit.compiling import inline, kernel
 from beggar.engine.jit.wasm.memory import static
+from beggar.engine.sieves import early_exit, knockout
+from beggar.engine.sieves.vector import sieve as vector
 from beggar.game.cards import CARDS
 from beggar.game.rules import MAX_DECK, MAX_PLAYERS, MAX_TRICKS
 
-PIECE = 2**16  # the most seeds that `search` takes at once
+PIECE = 2**16  # the most seeds that `sieve` or `count` takes at once
+_LANES = 16
 FAILED = -1  # in place of an answer that cannot be trusted
 _KNOCKOUT, _PLAYERS, _PLAIN, _COURTS, _SETTINGS = range(5)
 
@@ -30,6 +32,11 @@ _one_seed = static((np.zeros((1, MAX_DECK // 2), np.int64), np.zeros(1, np.int64
 _tables = static((new_table(MAX_PLAYERS), new_table(MAX_PLAYERS)))
 _walk = static(backwards.Workspace(*map(np.zeros_like, backwards.new_workspace(MAX_DECK))))
 _passed, _outcomes = static(np.zeros(PIECE, np.uint32)), static(np.zeros(PIECE, general.OUTCOME))
+_vector_scratch, _knockout_scratch = (
+    static(vector.new_workspace(_LANES)),
+    static(knockout.new_scratch(_LANES)),
+)
+_vector_holds, _least_cards = inline(vector.holds), inline(early_exit.least_undecided)
 
 
 @inline
@@ -49,8 +56,8 @@ def _deal(seed: int) -> int:
 @kernel
 def _play(size: int, index: int) -> None:
     """Play the deal in `_row`, for the outcome at `index`."""
-    (one, other), knockout = _tables(), _setup()[_KNOCKOUT] != 0
-    general._play_row(_row()[:size], knockout, _seated(one), _seated(other), _outcomes(), index)
+    (one, other), is_knockout = _tables(), _setup()[_KNOCKOUT] != 0
+    general._play_row(_row()[:size], is_knockout, _seated(one), _seated(other), _outcomes(), index)
 
 
 @kernel
@@ -59,17 +66,17 @@ def text_address() -> int:
 
 
 @kernel
-def set_up(knockout: int, players: int, plain: int, jacks: int, queens: int, kings: int, aces: int) -> int:
+def set_up(is_knockout: int, players: int, plain: int, jacks: int, queens: int, kings: int, aces: int) -> int:
     """Choose the game. Return the size of the deck, or 0 if no such game can be played."""
     courts = jacks + queens + kings + aces
     if not (
-        2 <= players <= min(plain + courts, MAX_PLAYERS if knockout else 2) and plain + courts <= MAX_DECK
+        2 <= players <= min(plain + courts, MAX_PLAYERS if is_knockout else 2) and plain + courts <= MAX_DECK
     ):
         return 0
     for court in range(courts):
         _debts()[court] = 1 + (court >= jacks) + (court >= jacks + queens) + (court >= courts - aces)
     setup = _setup()
-    setup[_KNOCKOUT], setup[_PLAYERS], setup[_PLAIN], setup[_COURTS] = knockout, players, plain, courts
+    setup[_KNOCKOUT], setup[_PLAYERS], setup[_PLAIN], setup[_COURTS] = is_knockout, players, plain, courts
     return plain + courts
 
 
@@ -84,13 +91,37 @@ def enter_block(length: int) -> int:
 
 
 @kernel
-def search(first: int, count: int, threshold: int) -> int:
-    """Return how many of the seeds loop or last `threshold` cards. The `found_` entries tell of each."""
+def offsets_address() -> int:
+    """Where the buffer of offsets lies. It holds PIECE unsigned 32-bit numbers."""
+    return int(_passed().ctypes.data)
+
+
+@kernel
+def sieve(first: int, seeds: int, threshold: int) -> int:
+    """Put in the buffer the offsets of the seeds that may be finds, in no order. Return how many."""
+    setup, passed = _setup(), _passed()
+    players, plain, debts = setup[_PLAYERS], setup[_PLAIN], _debts()[: setup[_COURTS]]
+    keys, least = _keys()[: (debts.size + 1) // 2], _least_cards(plain, threshold)
+    if least and _vector_holds(players, plain, debts.size):
+        return vector.sift(_vector_scratch(), keys, plain, debts, first, seeds, least, vector.ROUNDS, passed)
+    if setup[_KNOCKOUT] and plain + debts.size <= knockout.MAX_CARDS:
+        return knockout.sift(
+            _knockout_scratch(), keys, plain, debts, players, first, seeds, threshold, passed
+        )
+    for offset in range(seeds):
+        passed[offset] = offset
+    return seeds
+
+
+@kernel
+def count(first: int, offsets: int, threshold: int) -> int:
+    """Play the seeds at the buffer's first `offsets` offsets from `first`, whichever sieve put them there.
+
+    Keep in the buffer those that loop or last `threshold` cards, and return how many. The `found_` entries
+    tell of each.
+    """
     _walk().tally[backwards.POSITIONS] = found = 0
-    setup = _setup()
-    debts, keys = _debts()[: setup[_COURTS]], _keys()[: (setup[_COURTS] + 1) // 2]
-    piece = Piece(setup[_PLAYERS], setup[_PLAIN], debts, keys, first, count)
-    for offset in _passed()[: sift(piece, setup[_KNOCKOUT] != 0, threshold, _passed())]:
+    for offset in _passed()[:offsets]:
         _play(_deal(first + offset), found)
         outcome = _outcomes()[found]
         if outcome["tricks"] > MAX_TRICKS:
@@ -99,12 +130,6 @@ def search(first: int, count: int, threshold: int) -> int:
             _passed()[found] = offset
             found += 1
     return found
-
-
-@kernel
-def found_offset(index: int) -> int:
-    """The finds are in no order."""
-    return int(_passed()[index])
 
 
 @kernel
@@ -121,7 +146,7 @@ def found_loop(index: int) -> int:
 def longer_relative(seed: int, cards: int, to_beat: int) -> int:
     """Write an even deal that outlasts both `to_beat` and the seed's finished `classic` game of `cards`.
 
-    Return its cards, or 0 if the walk finds none. The walks since the last search share one limit.
+    Return its cards, or 0 if the walk finds none. The walks since the last `count` share one limit.
     """
     size, walk = _deal(seed), _walk()
     longest = family.longer_relative(_row()[:size], cards, to_beat, _seated(_tables()[0]), walk)
@@ -133,4 +158,14 @@ def longer_relative(seed: int, cards: int, to_beat: int) -> int:
     return longest if _outcomes()[0]["cards"] == longest else FAILED
 
 
-ENTRIES = (text_address, set_up, enter_block, search, found_offset, found_cards, found_loop, longer_relative)
+ENTRIES = (
+    text_address,
+    offsets_address,
+    set_up,
+    enter_block,
+    sieve,
+    count,
+    found_cards,
+    found_loop,
+    longer_relative,
+)

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from beggar.engine.search import selftest
-from beggar.engine.search.engines import searchers
-from beggar.engine.search.searcher import SieveSearcher
+from beggar.engine.search.searcher import SieveSearcher, searchers
 from beggar.errors import BeggarError
 from beggar.game.rules import Setup
 

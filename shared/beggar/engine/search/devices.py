@@ -1,4 +1,4 @@
-"""What a search can run on. Commands need this before the engine loads, so it imports none of it."""
+"""How many cores a search may use."""
 
 import math
 import os
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-DEVICES = "auto", "cpu", "cuda"
 _OWN_GROUPS, _GROUP_FOLDERS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 

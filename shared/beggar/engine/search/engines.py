@@ -1,41 +1,44 @@
-"""The engines that run on the processor, and which setups each can search."""
+"""The table of engines. Commands read it before numba loads, so a row only names its sieve's module."""
 
-import numpy as np
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from beggar.engine.exact.dealing import Numbers
-from beggar.engine.jit import lanes
-from beggar.engine.search.searcher import SieveSearcher
-from beggar.engine.sieves import knockout
-from beggar.engine.sieves.vector import sieve as vector
-from beggar.errors import InputError
-from beggar.game.rules import RULE_SETS, Setup
+if TYPE_CHECKING:
+    from beggar.engine.sieves.interface import SieveModule
+
+AUTO, CPU, GPU = "auto", "cpu", "gpu"
 
 
-def vector_searcher(setup: Setup, width: int) -> SieveSearcher:
-    def sieve(start: int, count: int, threshold: int) -> Numbers:
-        return vector.sieve(setup.deck, start, count, threshold, width)
+class Engine(NamedTuple):
+    """A sieve and the kind of device that it runs on. The general player counts whatever it passes."""
 
-    return SieveSearcher(f"vector engine, {width} lanes", setup, sieve, 2**20)
+    name: str
+    kind: str  # CPU or GPU
+    module: str  # under `beggar.engine.sieves`
 
+    @property
+    def sieves(self) -> "SieveModule":
+        """The module, which says whether it fits a setup, and opens it."""
+        return cast("SieveModule", import_module(f"beggar.engine.sieves.{self.module}"))
 
-def knockout_searcher(setup: Setup, width: int) -> SieveSearcher:
-    def sieve(start: int, count: int, threshold: int) -> Numbers:
-        return knockout.sieve(setup, start, count, threshold, width)
-
-    return SieveSearcher(f"knockout engine, {width} lanes", setup, sieve, 2**20)
-
-
-def general_searcher(setup: Setup) -> SieveSearcher:
-    if setup.rules not in RULE_SETS:
-        raise InputError(f"{setup.rules} games cannot be searched for, as the deal does not fix them")
-    return SieveSearcher("general engine", setup, lambda _start, count, _threshold: np.arange(count), 2**16)
+    def is_for(self, device: str) -> bool:
+        """Whether `--device` asks for it."""
+        return device in (AUTO, self.kind, self.name)
 
 
-def searchers(setup: Setup) -> list[SieveSearcher]:
-    """The engines that can search this setup here, fastest first."""
-    widths, fast = [width for width in lanes.WIDTHS[::-1] if width <= lanes.host_width()], []
-    if vector.fits(setup):
-        fast = [vector_searcher(setup, width) for width in widths]
-    elif knockout.fits(setup):
-        fast = [knockout_searcher(setup, width) for width in widths]
-    return [*fast, general_searcher(setup)]
+GENERAL = Engine("general", CPU, "unsifted")
+ENGINES = (  # of each kind, the fastest first
+    Engine("vector", CPU, "vector.sieve"),
+    Engine("knockout", CPU, "knockout"),
+    GENERAL,
+    Engine("cuda", GPU, "cuda.cards"),
+)
+DEVICES = AUTO, CPU, GPU, *(engine.name for engine in ENGINES if engine.kind == GPU)
+
+
+def engines_for(device: str, kind: str) -> list[Engine]:
+    return [engine for engine in ENGINES if engine.kind == kind and engine.is_for(device)]
+
+
+def uses_cores(device: str) -> bool:
+    return GENERAL.is_for(device)

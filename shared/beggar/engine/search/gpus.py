@@ -1,126 +1,59 @@
 """Which GPUs can search here, and why not if none can."""
 
-import ctypes
 import logging
-import os
-import sys
-from functools import cache, partial
-from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from functools import cache
+from textwrap import shorten
+from typing import NamedTuple
 
 from beggar.engine.search import selftest
 from beggar.engine.search.choosing import best_searcher
+from beggar.engine.search.engines import GPU, Engine, engines_for, uses_cores
 from beggar.engine.search.searcher import SieveSearcher
-from beggar.engine.sieves import early_exit
+from beggar.engine.sieves.interface import NoDeviceError
 from beggar.errors import BeggarError, InputError
-from beggar.game.rules import CLASSIC, Setup
-
-if TYPE_CHECKING:
-    from beggar.engine.sieves.cuda.gpu import Gpu
+from beggar.game.rules import Setup
 
 log = logging.getLogger(__name__)
 
-_MAX_CARDS, _MAX_PLAIN = 63, 60  # the kernel sees no further than 32 cards into a hand
 _TESTED_PER_THREAD = 16
 
 
-class NoGpuError(BeggarError):
-    """Its text is the reason."""
+class _Tested(NamedTuple):
+    """The GPUs that have passed their self-test, and why there are no more."""
 
-
-def fits(setup: Setup) -> bool:
-    deck = setup.deck
-    small_enough = deck.size <= _MAX_CARDS and deck.plain <= _MAX_PLAIN
-    return setup.rules == CLASSIC and 1 <= len(deck.courts) <= early_exit.MAX_COURTS and small_enough
-
-
-def _has_driver() -> bool:
-    """Asked before numba's CUDA target is loaded, which takes a second."""
-    if os.environ.get("NUMBA_ENABLE_CUDASIM", "0") != "0":
-        return True
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    return True
+    passed: tuple[SieveSearcher, ...] = ()
+    cards: tuple[str, ...] = ()  # their makers' names for them
+    reasons: tuple[str, ...] = ()
 
 
 def _brief(error: Exception) -> str:
-    return " ".join(str(error).split())[:200] or type(error).__name__
-
-
-def _count_gpus() -> int:
-    if not _has_driver():
-        raise NoGpuError("no NVIDIA driver is installed")
-    if not find_spec("numba_cuda"):
-        raise NoGpuError("the cuda extra is not installed; in Beggar's folder, run pip install '.[cuda]'")
-    try:
-        from beggar.engine.sieves.cuda import gpu
-
-        number = gpu.count()
-    except Exception as error:
-        reason = (
-            "the NVIDIA driver sees no GPU"
-            if "NO_DEVICE" in str(error)
-            else f"CUDA did not start ({_brief(error)})"
-        )
-        raise NoGpuError(reason) from None
-    if not number:
-        raise NoGpuError("the NVIDIA driver sees no GPU")
-    return number
+    return shorten(str(error), 300) or type(error).__name__
 
 
 @cache
-def _open(number: int) -> "Gpu":
-    from beggar.engine.sieves.cuda.gpu import Gpu
-
-    return Gpu(number)
-
-
-def cuda_searcher(gpu: "Gpu", setup: Setup, number: int = 0) -> SieveSearcher:
-    from beggar.engine.sieves.cuda.gpu import MAX_SEEDS
-
-    return SieveSearcher(f"GPU {number} ({gpu.name})", setup, partial(gpu.sieve, setup.deck), MAX_SEEDS)
-
-
-def _tested(setup: Setup) -> tuple[tuple[SieveSearcher, ...], list[str]]:
-    """Those that pass, and what is wrong with the others."""
-    passed, faults = [], []
-    for number in range(_count_gpus()):
+def _with_gpus_of(engine: Engine, setup: Setup, earlier: _Tested) -> _Tested:
+    passed, cards, faults = list(earlier.passed), list(earlier.cards), []
+    try:
+        openers = engine.sieves.openers(setup, earlier.cards)
+    except NoDeviceError as reason:
+        return earlier._replace(reasons=(*earlier.reasons, _brief(reason)))
+    if not engine.sieves.fits(setup):
+        return earlier._replace(reasons=(*earlier.reasons, f"the {engine.name} engine does not play {setup}"))
+    for number, opened in enumerate(openers, len(passed)):
         try:
-            gpu = _open(number)
-            searcher = cuda_searcher(gpu, setup, number)
-            if selftest.passes_at_scale(searcher, best_searcher(setup), _TESTED_PER_THREAD * gpu.width):
-                passed.append(searcher)
+            sieve = opened()
+            gpu = SieveSearcher.of(engine, setup, sieve._replace(name=f"GPU {number} ({sieve.name})"))
+            if selftest.passes_at_scale(gpu, best_searcher(setup), _TESTED_PER_THREAD * sieve.width):
+                log.info("%s passed its self-test.", gpu.name)
+                passed.append(gpu)
+                cards.append(sieve.name)
             else:
-                faults.append(f"{searcher.name} gave a wrong answer in its self-test")
+                faults.append(f"{gpu.name} gave a wrong answer in its self-test")
         except Exception as error:  # a driver or a compiler can raise anything
             faults.append(f"GPU {number} failed its self-test ({_brief(error)})")
-    return tuple(passed), faults
-
-
-@cache
-def _working_gpus(setup: Setup) -> tuple[SieveSearcher, ...]:
-    passed, faults = _tested(setup)
-    if not passed:
-        raise NoGpuError("; ".join(faults))
-    for searcher in passed:
-        log.info("%s passed its self-test.", searcher.name)
-    for fault in faults:
+    for fault in faults if passed else ():
         log.warning("%s, and is left out.", fault)
-    return passed
-
-
-@cache
-def _gpus_if_any(setup: Setup) -> tuple[SieveSearcher, ...]:
-    try:
-        if fits(setup):
-            return _working_gpus(setup)
-        _count_gpus()
-        raise NoGpuError(f"the GPU engine does not play {setup}")
-    except NoGpuError as reason:
-        _say_once(str(reason))
-        return ()
+    return _Tested(tuple(passed), tuple(cards), (*earlier.reasons, *faults))
 
 
 @cache
@@ -128,15 +61,18 @@ def _say_once(reason: str) -> None:
     log.info("Using no GPU: %s.", reason)
 
 
-def gpu_searchers(setup: Setup, device: str) -> tuple[SieveSearcher, ...]:
-    """One for each GPU that passes its self-test. With none, `auto` says why, and `cuda` is an error."""
-    if device != "cuda":
-        return _gpus_if_any(setup) if device == "auto" else ()
-    if not fits(setup):
-        courts = f"1 to {early_exit.MAX_COURTS} court cards"
-        limits = f"{_MAX_CARDS} cards, with {courts} and up to {_MAX_PLAIN} plain ones"
-        raise InputError(f"--device cuda plays only classic, on up to {limits}")
-    try:
-        return _working_gpus(setup)
-    except NoGpuError as reason:
-        raise BeggarError(f"cannot use --device cuda: {reason}") from None
+def gpu_searchers(setup: Setup, device: str, required: bool = True) -> tuple[SieveSearcher, ...]:
+    """One for each GPU that `device` asks for and that passes its self-test.
+
+    Having none is an error if they are `required` and the device has no cores. Otherwise the log says why.
+    """
+    engines, tested, required = engines_for(device, GPU), _Tested(), required and not uses_cores(device)
+    if required and not any(engine.sieves.fits(setup) for engine in engines):
+        raise InputError(f"--device {device} plays only {engines[-1].sieves.PLAYS}")
+    for engine in engines:
+        tested = _with_gpus_of(engine, setup, tested)
+    if engines and not tested.passed:
+        if required:
+            raise BeggarError(f"cannot use --device {device}: {'; '.join(tested.reasons)}")
+        _say_once("; ".join(tested.reasons))
+    return tested.passed

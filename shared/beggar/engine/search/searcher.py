@@ -1,19 +1,19 @@
 """The one interface to every engine: a range of seeds in, its loops and long games out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from beggar.engine.exact import general
-from beggar.engine.exact.dealing import Numbers
+from beggar.engine.search.engines import CPU, Engine, engines_for
+from beggar.engine.sieves.interface import Sieve, Sift
+from beggar.errors import InputError
 from beggar.game.rules import Setup
 from beggar.game.seeds import BLOCK, DEAL_FUNCTION, check_range
 
-Sieve = Callable[[int, int, int], Numbers]
-"""From start, count and threshold to rising offsets, among which are all the finds."""
-
 
 class Find(NamedTuple):
+    """A seed whose game is a loop, or is long enough."""
+
     seed: int
     cards: int
     is_loop: bool
@@ -27,6 +27,11 @@ class Scope(NamedTuple):
 
 
 class Searcher(Protocol):
+    """An engine, opened for one scope on one device."""
+
+    @property
+    def engine(self) -> Engine: ...
+
     @property
     def name(self) -> str: ...
 
@@ -41,10 +46,15 @@ class Searcher(Protocol):
 class SieveSearcher:
     """An engine for random deals: a quick sieve, and then an exact count of whatever passes it."""
 
+    engine: Engine
     name: str
     setup: Setup
-    sieve: Sieve
+    sieve: Sift
     piece: int  # the most seeds that the sieve takes at once
+
+    @classmethod
+    def of(cls, engine: Engine, setup: Setup, sieve: Sieve) -> "SieveSearcher":
+        return cls(engine, sieve.name, setup, sieve.sift, sieve.most_seeds)
 
     @property
     def scope(self) -> Scope:
@@ -64,3 +74,19 @@ class SieveSearcher:
             finds += map(Find, seeds, cards[kept].tolist(), loops[kept].tolist())
             start += size
         return finds
+
+
+def searchers(setup: Setup) -> list[SieveSearcher]:
+    """The engines that can search this setup on a core here, fastest first, and not yet tested."""
+    if not (fitting := [engine for engine in engines_for(CPU, CPU) if engine.sieves.fits(setup)]):
+        raise InputError(f"{setup.rules} games cannot be searched for, as the deal does not fix them")
+    return [
+        SieveSearcher.of(engine, setup, opened())
+        for engine in fitting
+        for opened in engine.sieves.openers(setup, ())
+    ]
+
+
+def general_searcher(setup: Setup) -> SieveSearcher:
+    """The engine that sieves nothing out, by which the others are judged."""
+    return searchers(setup)[-1]

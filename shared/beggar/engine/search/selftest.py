@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from beggar.engine.search.engines import general_searcher
-from beggar.engine.search.searcher import Find, SieveSearcher
+from beggar.engine.search.searcher import Find, SieveSearcher, general_searcher
 from beggar.errors import BeggarError
 from beggar.game import reference
 from beggar.game.rules import Setup

@@ -5,6 +5,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from queue import Empty, SimpleQueue
 
+from beggar.engine.search.engines import AUTO
 from beggar.engine.search.job import Job, SliceSearch
 from beggar.engine.search.searcher import Find, Searcher
 from beggar.engine.search.threads import SearchThreads
@@ -17,7 +18,7 @@ def sweep(
     threshold: int,
     cores: int,
     gpus: Sequence[Searcher] = (),
-    device: str = "auto",
+    device: str = AUTO,
     search_slice: SliceSearch | None = None,
 ) -> Generator[tuple[int, list[Find]], None, None]:
     """Search one range. Yield the number of seeds searched so far and their new finds, in order."""

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from beggar.engine.search.engines import AUTO, uses_cores
 from beggar.engine.search.job import Job
 from beggar.engine.search.searcher import Scope, Searcher
 
@@ -31,13 +32,13 @@ class SearchThreads:
         self._changed = threading.Condition()
         self._closed = False
         self._threads: list[threading.Thread] = []
-        self._cores, self._cores_started, self._share, self._device = 0, 0, 1.0, "auto"
+        self._cores, self._cores_started, self._share, self._device = 0, 0, 1.0, AUTO
         self.set_pace(cores)
 
-    def set_pace(self, cores: int, share: float = 1.0, device: str = "auto") -> None:
+    def set_pace(self, cores: int, share: float = 1.0, device: str = AUTO) -> None:
         """Each thread works for this share of the time. With no cores, the GPUs are paused too.
 
-        With the device `cuda`, the cores search only what no GPU can.
+        If the device is GPUs alone, the cores search only what no GPU can.
         """
         with self._changed:
             self._cores, self._share, self._device = cores, share, device
@@ -55,10 +56,10 @@ class SearchThreads:
                     self._start(partial(self._work_on_gpu, gpu))
 
     def gpus_for(self, scope: Scope) -> tuple[Searcher, ...]:
-        return () if self._device == "cpu" else self._gpus.get(scope, ())
+        return tuple(gpu for gpu in self._gpus.get(scope, ()) if gpu.engine.is_for(self._device))
 
     def cores_search(self, scope: Scope) -> bool:
-        return self._device != "cuda" or not self._gpus.get(scope)
+        return uses_cores(self._device) or not self.gpus_for(scope)
 
     def speed(self, searcher: Searcher, cores: int) -> float:
         """Deals a second on this many cores and the GPUs, while they work; 0 until that has been measured."""

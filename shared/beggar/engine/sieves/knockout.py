@@ -8,6 +8,8 @@ Only the court cards are kept, each in a row of its own. A card's byte is its pl
 debt less one. So all places and numbers of cards go in steps of _CARD, and the ring wraps as a byte does.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +34,15 @@ from beggar.engine.jit.lanes import (
     where,
     width_of,
 )
+from beggar.engine.sieves.interface import Opener
 from beggar.engine.sieves.vector.dealing import draw_places, make_room, new_lane_numbers
 from beggar.engine.sieves.vector.pool import GROUPS, Newcomers, dealt, new_pool, next_deals, put
-from beggar.game.cards import even_sizes
-from beggar.game.rules import KNOCKOUT, Setup
+from beggar.engine.sieves.widths import widest_first
+from beggar.game.rules import KNOCKOUT, MAX_PLAYERS, Setup
 from beggar.game.seeds import BLOCK, block_keys
 
-_MAX_CARDS = 63
+MAX_CARDS = 63
+PLAYS = f"knockout, on up to {MAX_CARDS} cards"
 _CARD = 4
 _SIGN = 128  # a court card's byte has its top bit flipped, as AVX2 compares only signed bytes
 _NO_COURT = 127  # further than any court card
@@ -80,6 +84,24 @@ class _Deals(NamedTuple):
     lane_numbers: Rows
     draws: Rows
     pool: Rows  # a row for each court card
+
+
+class Scratch(NamedTuple):
+    """All the memory that the sieve writes to, whatever the deck."""
+
+    games: _Games
+    hand_ends: Cards
+    lane_numbers: Rows
+    draws: Rows
+    pool: Rows
+
+
+def new_scratch(width: int) -> Scratch:
+    courts = MAX_CARDS + 1  # they are drawn in pairs
+    shapes = (courts, np.int8), (MAX_PLAYERS, np.uint8), (1, np.uint32), (1, np.uint8)
+    games = _Games(*(lanes.rows(rows, element, width) for rows, element in shapes))
+    dealing = new_lane_numbers(width), lanes.rows(courts, np.int8, width), new_pool(width, courts)
+    return Scratch(games, np.zeros(MAX_PLAYERS, np.uint8), *dealing)
 
 
 @inline
@@ -160,7 +182,7 @@ def _begin_games(games: _Games, turn: _Turn, deals: _Deals, newcomers: Newcomers
 
 
 @inline
-def _pass_games(games: _Games, long: Lanes, passed: Numbers, found: int) -> int:
+def _pass_games(games: _Games, long: Lanes, passed: NDArray[np.uint32], found: int) -> int:
     """Note the offsets of these games, and end them."""
     store(games.marks, 0, u8(long))
     for lane in range(width_of(games.marks)):
@@ -172,7 +194,7 @@ def _pass_games(games: _Games, long: Lanes, passed: Numbers, found: int) -> int:
 
 
 @kernel
-def _sieve(games: _Games, deals: _Deals, count: int, least_cards: int, passed: Numbers) -> int:
+def _play_all(games: _Games, deals: _Deals, count: int, least_cards: int, passed: NDArray[np.uint32]) -> int:
     """Put in `passed` the offset of every game of `least_cards` or more, and return how many there are."""
     width, size, zero = width_of(games.ends), deals.hand_ends[-1], load(games.ends, 0)
     pool_size = GROUPS * width
@@ -200,23 +222,41 @@ def _sieve(games: _Games, deals: _Deals, count: int, least_cards: int, passed: N
         cards, busy = where(idle, 0, cards), _is_playing(games)
 
 
+@kernel
+def sift(
+    scratch: Scratch,
+    keys: NDArray[np.uint32],
+    plain: int,
+    debts: Cards,
+    players: int,
+    first_seed: int,
+    count: int,
+    threshold: int,
+    passed: NDArray[np.uint32],
+) -> int:
+    """Seat the players, and play the deals of `count` seeds of one block."""
+    (courts, ends, offsets, marks), hand_ends, lane_numbers, draws, pool = scratch
+    share, extras = divmod(plain + debts.size, players)
+    for seat in range(players):
+        hand_ends[seat] = _CARD * ((seat + 1) * share + min(seat + 1, extras))
+        store(ends, seat, 0)  # no lane has a game yet
+    games = _Games(courts[: debts.size], ends[:players], offsets, marks)
+    deals = _Deals(keys, plain, debts, hand_ends[:players], first_seed, lane_numbers, draws, pool)
+    return _play_all(games, deals, count, min(threshold, _LONGEST), passed)
+
+
 def fits(setup: Setup) -> bool:
-    return setup.rules == KNOCKOUT and setup.deck.size <= _MAX_CARDS
+    return setup.rules == KNOCKOUT and setup.deck.size <= MAX_CARDS
+
+
+def openers(setup: Setup, in_use: Sequence[str]) -> list[Opener]:
+    return widest_first("knockout engine", partial(sieve, setup))
 
 
 def sieve(setup: Setup, start: int, count: int, threshold: int, width: int) -> Numbers:
-    """Rising offsets from `start` that include every loop and every game of `threshold` cards or more.
-
-    The range lies within one block.
-    """
-    deck, courts = setup.deck, len(setup.deck.courts)
-    block, first_seed = divmod(start, BLOCK)
-    keys = np.array(block_keys(deck, block), np.uint32)
-    hand_ends = (_CARD * np.cumsum(even_sizes(deck.size, setup.players))).astype(np.uint8)
-    scratch = new_lane_numbers(width), lanes.rows(2 * keys.size, np.int8, width), new_pool(width, courts)
-    deals = _Deals(keys, deck.plain, as_debts(deck.courts), hand_ends, first_seed, *scratch)
-    shapes = (courts, np.int8), (setup.players, np.uint8), (1, np.uint32), (1, np.uint8)
-    games = _Games(*(lanes.rows(rows, element, width) for rows, element in shapes))
-    passed = np.empty(count, np.int64)
-    found = _sieve(games, deals, count, min(threshold, _LONGEST), passed)
-    return np.sort(passed[:found])
+    """A `Sift`."""
+    deck, (block, first_seed) = setup.deck, divmod(start, BLOCK)
+    dealing = np.array(block_keys(deck, block), np.uint32), deck.plain, as_debts(deck.courts), setup.players
+    passed = np.empty(count, np.uint32)
+    found = sift(new_scratch(width), *dealing, first_seed, count, min(threshold, _LONGEST), passed)
+    return np.sort(passed[:found]).astype(np.int64)

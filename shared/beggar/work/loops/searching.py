@@ -11,6 +11,7 @@ from beggar.engine.loops.marking import Entered, Marker, new_memory
 from beggar.engine.loops.marks import mark_of
 from beggar.engine.loops.starts import published_loops
 from beggar.engine.loops.survey import surveyed
+from beggar.engine.search.engines import GENERAL
 from beggar.engine.search.searcher import Find, Scope
 from beggar.errors import BeggarError
 from beggar.game.cards import STANDARD, Deck, read_deal
@@ -35,7 +36,7 @@ class MutantSearcher:
     setup: Setup
     seeds_per_mutant: int
     parents: tuple[str, ...] = field(compare=False)
-    name = "loop engine"
+    engine, name = GENERAL, "loop engine"
 
     @property
     def scope(self) -> Scope:

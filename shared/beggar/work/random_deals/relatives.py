@@ -12,7 +12,7 @@ import numpy as np
 from beggar.engine.exact import general
 from beggar.engine.exact.dealing import as_text
 from beggar.engine.families import family
-from beggar.engine.search.choosing import best_searcher
+from beggar.engine.search.engines import CPU
 from beggar.engine.search.searcher import Find, Searcher
 from beggar.game.cards import cut, write_deal
 from beggar.game.rules import Setup
@@ -52,8 +52,7 @@ def search_and_walk(
     That begins at `first_threshold`, and then follows the clock so that walks take their share of the time.
     """
     chosen = max(_thresholds.get(searcher, first_threshold), floor)
-    is_gpu = searcher != best_searcher(searcher.scope.setup)  # its thread waits, which is no processor time
-    clock = time.perf_counter if is_gpu else _CORE_CLOCK
+    clock = _CORE_CLOCK if searcher.engine.kind == CPU else time.perf_counter  # a GPU's thread only waits
     least, began = round(chosen), clock()
     finds = searcher.search(seeds.start, len(seeds), min(least, threshold))
     searched = clock()

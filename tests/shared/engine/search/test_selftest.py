@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from beggar.engine.search import choosing, selftest
-from beggar.engine.search.engines import searchers
+from beggar.engine.search.searcher import searchers
 from beggar.errors import BeggarError
 from beggar.game.reference import play
 from beggar.game.rules import Setup

@@ -7,11 +7,14 @@ from queue import SimpleQueue
 import pytest
 
 from beggar.engine.search.choosing import best_searcher
+from beggar.engine.search.engines import GPU, Engine
 from beggar.engine.search.job import Job
 from beggar.engine.search.sweep import sweep
 from beggar.engine.search.threads import SearchThreads
 from beggar.game.rules import Setup
 from support.processes import PATIENCE
+
+CUDA = Engine("cuda", GPU, "")
 
 
 @pytest.mark.parametrize("cores", [1, 2, 5])
@@ -41,7 +44,7 @@ def stand_in(name, searched, fails_after=None):
         time.sleep(0.01)
         return real.sieve(start, count, threshold)
 
-    return replace(real, name=name, sieve=sieve)
+    return replace(real, engine=real.engine if name == "core" else CUDA, name=name, sieve=sieve)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +52,7 @@ def stand_in(name, searched, fails_after=None):
     [
         ("auto", None, {"core", "one", "two"}),
         ("cpu", None, {"core"}),
-        ("cuda", None, {"one", "two"}),
+        ("gpu", None, {"one", "two"}),
         ("cuda", "two", {"one", "two"}),
     ],
 )

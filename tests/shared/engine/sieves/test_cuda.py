@@ -12,8 +12,9 @@ import pytest
 
 from beggar.engine.search import gpus
 from beggar.engine.search.choosing import best_searcher
-from beggar.engine.search.engines import general_searcher
+from beggar.engine.search.searcher import general_searcher
 from beggar.engine.search.sweep import sweep
+from beggar.engine.sieves.cuda import cards
 from beggar.game.cards import CAMICIA, STANDARD, Deck
 from beggar.game.rules import Setup
 from support.known import LOOPY, SMALL
@@ -38,7 +39,7 @@ def assert_simulator_agrees(*cases, buffer=4096, threads=4):
     answers = json.loads(done.stdout)
     for (deck, start, count, *thresholds), answer in zip(cases, answers, strict=True):
         setup = Setup(deck=deck)
-        assert gpus.fits(setup) and answer["launches"]
+        assert cards.fits(setup) and answer["launches"]
         for threshold, finds in zip(thresholds, answer["finds"], strict=True):
             for engine in (best_searcher(setup), general_searcher(setup)):
                 assert list(map(tuple, finds)) == engine.search(start, count, threshold), (
@@ -82,7 +83,7 @@ def test_decks_at_the_kernels_limits():
     )
     assert not any(
         map(
-            gpus.fits,
+            cards.fits,
             (Setup(deck=Deck((61, 1, 0, 0, 0))), Setup(deck=Deck((9, 17, 0, 0, 0))), Setup("knockout")),
         )
     )

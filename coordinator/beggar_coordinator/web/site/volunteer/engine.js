@@ -5,7 +5,7 @@ export const factsOf = (module) =>
   JSON.parse(new TextDecoder().decode(WebAssembly.Module.customSections(module, "beggar")[0]));
 
 export class Engine {
-  #facts; #kernels; #text; #block;
+  #facts; #kernels; #text; #offsets; #block;
 
   constructor(module) {
     this.#facts = factsOf(module);
@@ -13,6 +13,7 @@ export class Engine {
     const stack = new WebAssembly.Global({ value: "i32", mutable: true }, this.#facts.stack);
     this.#kernels = new WebAssembly.Instance(module, { env: { __linear_memory: memory, __stack_pointer: stack } }).exports;
     this.#text = new Uint8Array(memory.buffer, this.#kernels.text_address());
+    this.#offsets = new Uint32Array(memory.buffer, this.#kernels.offsets_address(), this.#facts.piece);
   }
 
   // Make the kernels ready for a seed, and return its place in its block.
@@ -35,10 +36,10 @@ export class Engine {
     const kernels = this.#kernels, finds = [];
     while (from < to) {
       const first = this.#goTo(range, from), count = Math.min(to - from, this.#facts.piece, this.#facts.block - first);
-      const found = kernels.search(first, count, range.threshold);
+      const found = kernels.count(first, kernels.sieve(first, count, range.threshold), range.threshold);
       if (found < 0) throw new Error("a game neither ended nor repeated");
       for (let index = 0; index < found; index++) {
-        finds.push([from + kernels.found_offset(index), kernels.found_cards(index), kernels.found_loop(index) === 1]);
+        finds.push([from + this.#offsets[index], kernels.found_cards(index), kernels.found_loop(index) === 1]);
       }
       from += count;
     }

@@ -4,6 +4,8 @@ A lane drops its game once that is decided (see `early_exit`). A game that may s
 passes the sieve, and the general engine then counts it exactly or proves it a loop.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from beggar.engine.jit.lanes import Lanes, Rows, count_lanes, i8, load, store, u
 from beggar.engine.jit.registers import align_stack, flags, subtract_one
 from beggar.engine.jit.tracing import traced
 from beggar.engine.sieves import early_exit
+from beggar.engine.sieves.interface import Opener
 from beggar.engine.sieves.vector.dealing import Dealer, fill_pool, new_dealer
 from beggar.engine.sieves.vector.pool import GROUPS, Newcomers, dealt, new_pool, next_deals
 from beggar.engine.sieves.vector.queues import rewrite_queues
@@ -35,6 +38,7 @@ from beggar.engine.sieves.vector.state import (
     TO_GO,
 )
 from beggar.engine.sieves.vector.steps import Games, play_round
+from beggar.engine.sieves.widths import widest_first
 from beggar.game.cards import Deck
 from beggar.game.rules import RULE_SETS, Setup
 from beggar.game.seeds import BLOCK, block_keys
@@ -124,7 +128,7 @@ def _note_seeds(state: Rows, marks: Rows, passed: NDArray[np.uint32], found: int
 
 
 @kernel
-def _sieve(
+def sift(
     workspace: Workspace,
     keys: NDArray[np.uint32],
     plain: int,
@@ -156,22 +160,29 @@ def _sieve(
     return found
 
 
-def fits(setup: Setup) -> bool:
+PLAYS = f"games for two, on up to {MAX_CARDS} cards with 1 to {MAX_COURTS} court cards"
+
+
+def holds(players: int, plain: int, courts: int) -> bool:
     """A `knockout` game for two is its `classic` twin cut short, so this sieve passes its finds too."""
-    deck, is_for_two = setup.deck, setup.rules in RULE_SETS and setup.players == 2
-    return is_for_two and 1 <= len(deck.courts) <= MAX_COURTS and deck.size <= MAX_CARDS
+    return players == 2 and 1 <= courts <= MAX_COURTS and plain + courts <= MAX_CARDS
+
+
+def fits(setup: Setup) -> bool:
+    return setup.rules in RULE_SETS and holds(setup.players, setup.deck.plain, len(setup.deck.courts))
+
+
+def openers(setup: Setup, in_use: Sequence[str]) -> list[Opener]:
+    return widest_first("vector engine", partial(sieve, setup.deck))
 
 
 def sieve(deck: Deck, start: int, count: int, threshold: int, width: int) -> NDArray[np.int64]:
-    """Rising offsets from `start` that include every loop and every game of `threshold` cards or more.
-
-    The range lies within one block, and its offsets fit in SEED_BYTES bytes.
-    """
+    """A `Sift`, for a range whose offsets fit in SEED_BYTES bytes."""
     if not (least_cards := early_exit.least_cards(deck, threshold)):
         return np.arange(count)
     block, first_seed = divmod(start, BLOCK)
     passed = np.empty(count, np.uint32)
-    found = _sieve(
+    found = sift(
         new_workspace(width),
         np.array(block_keys(deck, block), np.uint32),
         deck.plain,
