@@ -23,7 +23,7 @@ def _state(report: Report) -> str:
         return "running, but it does not answer"
     if report["paused"]:
         return f"paused: {report['paused']}"
-    return f"running, at {short_number(report['deals_per_second'])} deals a second"
+    return f"running, at {short_number(report['deals_per_second'])} {report['counts']} a second"
 
 
 def _machine(machine: Report) -> str:
@@ -46,7 +46,7 @@ def _rows(report: Report) -> Iterator[tuple[str, str]]:
     yield "Volunteer", public_name(report["name"], report["volunteer"])
     age = f" ({_ago(report['heard'])})" if time.time() - report["heard"] > _FRESH_SECONDS else ""
     rank = f"rank {report['rank']:,} of {report['volunteers']:,}"
-    yield "Credit", f"{short_number(int(report['credit']))} deals, {rank}{age}"
+    yield "Credit", f"{short_number(int(report['credit']))}, {rank}{age}"
     if report["best_cards"]:
         yield (
             "Best game",

@@ -125,7 +125,10 @@ class Dashboard(Vertical):
         else:
             self._speeds.append(speed)
             self.query_one(Sparkline).data = [0.0, *self._speeds]
-            self._show("speed", Text.assemble((short_number(speed), "bold green"), " deals a second"))
+            self._show(
+                "speed",
+                Text.assemble((short_number(speed), "bold green"), f" {notices.status.counts} a second"),
+            )
         share = f" at {preferences.cpu_share}%" if preferences.cpu_share < 100 else ""
         engines = stock.runner.describe(preferences.cores, share)
         self._show("engine", engines or "Loading the engine")
@@ -136,7 +139,7 @@ class Dashboard(Vertical):
                 1 - held.left / held.unit.count,
                 f", {short_time(held.left / speed)} left" if speed else "",
             )
-            self._show("unit", f"Unit of {short_number(held.unit.count)} deals{left}")
+            self._show("unit", f"Unit of {short_number(held.unit.count)} {kind_of(held.unit).counts}{left}")
             self.query_one("#search").border_title = Text(
                 f"Search: {kind_of(held.unit).title(held.unit.setup)}"
             )
@@ -160,7 +163,8 @@ class Dashboard(Vertical):
         ).border_title = f"The project's {'latest loops' if lists_loops else 'longest'}"
         if not lists_loops:
             figures["Your best"] = _length(standing.personal_best)
-            figures["Project best"] = _length(standing.games[0].cards if standing.games else 0)
+            label = "Project best" if standing.campaign == str(Setup()) else "Longest here"
+            figures[label] = _length(standing.games[0].cards if standing.games else 0)
         if standing.campaign == str(Setup()):
             figures["World record"] = f"{WORLD_RECORD.cards:,} cards"
         else:

@@ -16,7 +16,7 @@ def _ranking(credits: Iterable[str]) -> Columns:
     totals = list(map(int, credits))
     return {
         "#": [number_text(totals.index(total) + 1) for total in totals],
-        "Deals": [Text(short_number(total), justify="right") for total in totals],
+        "Credit": [Text(short_number(total), justify="right") for total in totals],
     }
 
 

@@ -47,6 +47,7 @@ def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
         "connection": status.connection or None,
         "paused": status.paused or None,
         "deals_per_second": status.deals_per_second,
+        "counts": status.counts,
         "project": status.project,
         "project_name": status.project_name,
         "solo": status.is_solo,

@@ -61,7 +61,8 @@ def _new_best(standing: Standing, before: _Bests, volunteer: str) -> NewBest | N
         return None
     if is_first and standing.campaign == str(Setup()) and max(now) > WORLD_RECORD.cards:
         return NewBest(f"{text}, which beats the world record of {WORLD_RECORD.cards:,}!", game, True)
-    return NewBest(f"{text}, the project's longest!" if is_first else f"{text}.", game, is_first)
+    whose = "project's" if standing.campaign == str(Setup()) else "campaign's"
+    return NewBest(f"{text}, the {whose} longest!" if is_first else f"{text}.", game, is_first)
 
 
 def _new_loops(standing: Standing, volunteer: str) -> NewBest | None:
@@ -138,7 +139,8 @@ class Notices:
             self._credited.append(receipt.unit)
             self.awaits_standing = True
             self.status.note_result(result.machine)
-            summary = f"{short_number(receipt.credit)} deals; {kind_of(unit).summary(result)}"
+            kind = kind_of(unit)
+            summary = f"{short_number(receipt.credit)} {kind.counts}; {kind.summary(result)}"
             log.info("Unit %s credited: %s.", receipt.unit[:8], summary)
         elif receipt.code == Code.HANDED_BACK:
             log.info("Unit %s handed back.", receipt.unit[:8])

@@ -11,13 +11,14 @@ _FIRST_SECONDS, _LONGEST_SECONDS = 2, 300  # between reports
 
 
 def _report(volunteer: Volunteer, speed: float) -> str:
-    sentences, status = [f"Speed: {short_number(speed)} deals a second."], volunteer.notices.status
+    status = volunteer.notices.status
+    sentences = [f"Speed: {short_number(speed)} {status.counts} a second."]
     for held in volunteer.stock.unfinished[:1]:
         done = 1 - held.left / held.unit.count
         sentences.append(f"This unit is {done:.0%} done, with {short_time(held.left / speed)} left.")
     if int(status.credit):
         credit, rank = short_number(int(status.credit)), f"{status.rank:,} of {status.volunteers:,}"
-        sentences.append(f"Your credit: {credit} deals, rank {rank}. Your best: {status.best_cards:,} cards.")
+        sentences.append(f"Your credit: {credit}, rank {rank}. Your best: {status.best_cards:,} cards.")
     return " ".join(sentences)
 
 

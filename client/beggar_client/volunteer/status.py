@@ -37,6 +37,7 @@ class Status(BaseModel):
     connection: str = "Connecting"
     paused: str = ""  # why
     deals_per_second: float = 0.0
+    counts: str = "deals"  # what that speed is of: building loops plays no deals
 
     # As the coordinator last said
     heard: float | None = None  # when

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from beggar.cli_support import heartbeat
 from beggar.errors import InputError
+from beggar.work.kinds import kind_of
 from beggar_client.network.address import Address
 from beggar_client.network.background import in_background
 from beggar_client.network.link import Link
@@ -162,6 +163,8 @@ class Volunteer:
             self._conditions = self._sensors.read()
             speed = self._speedometer.read(self.stock.runner.deals)
             self.notices.status.deals_per_second = 0.0 if self.notices.status.paused else speed
+            for held in self.stock.unfinished[:1]:
+                self.notices.status.counts = kind_of(held.unit).counts
             self._reload_settings()
             if time.monotonic() - saved >= _CHECKPOINT_SECONDS - 0.5:
                 self.stock.save()

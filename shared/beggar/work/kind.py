@@ -49,6 +49,7 @@ class Kind(Protocol):
     """A kind imports its engine only when it is used, so that a client can connect while that loads."""
 
     deal_function: str  # its tag, in a unit and in a campaign
+    counts: str  # what its sizes and speeds are numbers of, in the plural
     most_relatives: int  # in a result
     candidates_are_games: bool  # if not, they only prove that a range was searched
 

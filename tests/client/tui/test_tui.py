@@ -106,6 +106,7 @@ async def test_a_loop_campaign_shows_its_loops_under_their_finder(running, coord
     coordinator.command("campaign", "pause", 1)
     async with running((140, 42), name="Ann", cpu_share=100) as driver:
         await driver.sees("★ You built", "Search: loop hunt", "loop engine", "latest loops", "Loops found")
+        await driver.sees("seeds a second")
         await driver.pilot.press("p", "2")
         await driver.until(lambda: re.search(r"loop [\d,]+ +Ann", driver.screen) and "Teams" in driver.screen)
 

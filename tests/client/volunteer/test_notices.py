@@ -74,3 +74,10 @@ def test_each_statement_is_saved_and_told_once(notices, tmp_path, caplog):
     files = list((tmp_path / "statements").iterdir())
     assert {file.read_bytes().decode() for file in files} == {"first\n", "Zoë\n"}
     assert [caplog.text.count(f'beggar verify "{file}"') for file in files] == [1, 1]
+
+
+def test_a_toy_decks_longest_game_is_not_called_the_projects(notices):
+    for cards in (400, 517):
+        games = (listed_game(cards=cards, volunteer=ME),)
+        notices.got_standing(standing(campaign="classic, ----JJ deck", personal_best=cards, games=games))
+    assert notices.new_best.text == "A new personal best: 517 cards, the campaign's longest!"

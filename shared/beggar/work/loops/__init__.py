@@ -29,6 +29,7 @@ def check_setup(setup: Setup) -> None:
 
 class Loops:
     deal_function = LOOPS_FUNCTION
+    counts = "seeds"
     most_relatives = MAX_CYCLES
     candidates_are_games = False
 

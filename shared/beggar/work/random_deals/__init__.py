@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class RandomDeals:
     deal_function = DEAL_FUNCTION
+    counts = "deals"
     most_relatives = MAX_RELATIVES
     candidates_are_games = True
 
