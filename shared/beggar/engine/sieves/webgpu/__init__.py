@@ -1,0 +1,1 @@
+"""The WebGPU engine: one shader for every make of GPU."""
