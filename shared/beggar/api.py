@@ -16,6 +16,7 @@ from beggar.engine.exact import general
 from beggar.engine.exact.dealing import as_debts, as_text
 from beggar.engine.exact.study import COMEBACK_MARKS, Study, seeded_rows
 from beggar.engine.families.family import even_deals, walk
+from beggar.engine.loops.explaining import Piece, explain, pattern_of
 from beggar.engine.loops.hunt import Hunt
 from beggar.engine.loops.starts import deck_and_starts
 from beggar.engine.search.choosing import best_searcher
@@ -32,6 +33,8 @@ from beggar.game.notation import Hints, parse_deal, parse_deck
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
 from beggar.game.seeds import check_range, deal_of
+from beggar.game.tail import LONG_GAME
+from beggar.game.trace import Trick
 from beggar.work.random_deals.lone_walker import LoneWalker
 
 Integers = NDArray[np.int64]
@@ -57,6 +60,17 @@ class Played:
     cycle_cards: int  # 0 unless it is a loop
     cycle_tricks: int
     hand_sizes: Integers  # a row for the deal and one after each card; a column for each seat
+    _game: Game = field(repr=False)
+
+    @cached_property
+    def trace(self) -> list[Trick]:
+        """Each trick's `hands` as it begins, its `leader`, its `pile`, and the `taker` of that."""
+        return trace.tricks(self._game)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """Those of a loop's cycle, each with its `cards`, `passes` and `forms`. Empty if it has none."""
+        return explain(self._game).pieces if self._game.is_loop else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +96,9 @@ class Finds:
     tricks: Integers = field(default_factory=_no_entries)
     rules: str = "classic"
     relatives: "Finds | None" = None  # of a search with `families`; their seeds are those that led to them
+    longest: list[Played] = field(
+        default_factory=list
+    )  # of an exhaustive search: ten that end, longest first
 
     @cached_property
     def cycles(self) -> int:
@@ -123,6 +140,12 @@ class Loops:
     full_cycles: int
     example: str | None  # a position on the full cycle that comes nearest to an even deal
     rounds: int
+    rules: str = "classic"
+
+    @cached_property
+    def patterns(self) -> list[str]:
+        """For each cycle, a name that it shares with those that differ only in which court card is where."""
+        return [pattern_of(reference.play(read_deal(deal), self.rules)) for deal in self.deals]
 
     def to_dict(self) -> Columns:
         """The columns, for `pandas.DataFrame`."""
@@ -162,7 +185,7 @@ def _game(deal: str, rules: str, seed: int) -> Game:
 
 def _played(game: Game) -> Played:
     outcome = game.cards, game.tricks, game.winner, game.family, game.cycle_cards, game.cycle_tricks
-    return Played(write_deal(game.deal), *outcome, np.array(trace.hand_sizes(game), np.int64))
+    return Played(write_deal(game.deal), *outcome, np.array(trace.hand_sizes(game), np.int64), game)
 
 
 def play(deal: str, *, rules: str = "classic", seed: int = 0) -> Played:
@@ -218,6 +241,14 @@ def _search_families(setup: Setup, start: int, count: int, wanted: Wanted, cores
     return replace(finds(are_relatives=False), relatives=finds(are_relatives=True))
 
 
+def _search_every_deal(setup: Setup, wanted: Wanted, cores: int) -> Finds:
+    parts = []
+    for step in steps(setup, wanted, cores):
+        parts.append(step.finds)
+    found, longest = Deals.joined(parts), list(map(_played, step.longest.games(setup)))
+    return replace(_finds(setup, [None] * len(found.rows), found), longest=longest)
+
+
 def search(
     start: int | None = None,
     count: int | None = None,
@@ -235,10 +266,13 @@ def search(
     """Every loop, and every game of at least `min_cards` and `min_tricks`, among `count` seeds from `start`.
 
     With `families` it also walks as a volunteer does, and gives the `relatives` that are long enough.
-    With `exhaustive`, and no `start` or `count`, it plays every deal of a small deck once.
+    With `exhaustive`, and no `start` or `count`, it plays every deal of a small deck once, needs no minimum,
+    and also gives the `longest` games.
     """
     if min_cards is None and min_tricks is None:
-        raise InputError("give min_cards or min_tricks, to say which games to keep")
+        if not exhaustive:
+            raise InputError("give min_cards or min_tricks, to say which games to keep")
+        min_cards = LONG_GAME
     least = {"min_cards": min_cards, "min_tricks": min_tricks}
     wanted = Wanted(*(0 if value is None else _whole(name, value) for name, value in least.items()))
     if _text("device", device) not in DEVICES:
@@ -251,8 +285,7 @@ def search(
         raise InputError(
             "an exhaustive search plays every deal on the cores: give no start, count, families or device"
         )
-    found = Deals.joined(step.finds for step in steps(setup, wanted, cores))
-    return _finds(setup, [None] * len(found.rows), found)
+    return _search_every_deal(setup, wanted, cores)
 
 
 def simulate(

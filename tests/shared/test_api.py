@@ -42,7 +42,7 @@ def test_a_bad_argument_of_any_type_is_a_value_error_that_names_it(name):
     for argument, parameter in inspect.signature(function).parameters.items():
         bad_values = [[1], {}, object(), 1j, float("nan"), float("inf"), b"J-/--"]
         for value in bad_values + [None] * (parameter.default is not None or argument in GOOD_CALLS[name]):
-            if argument != "exhaustive":  # anything is true or false
+            if argument not in ("exhaustive", "families"):  # anything is true or false
                 with pytest.raises(ValueError, match=argument):
                     function(**GOOD_CALLS[name] | {argument: value})
 

@@ -15,6 +15,7 @@ from beggar.cli_support.options import (
     json_option,
     rules_option,
 )
+from beggar.engine.loops.explaining import explain
 from beggar.game import reference, trace
 from beggar.game.cards import Deal, read_deal, write_deal
 from beggar.game.outcome import Game
@@ -25,6 +26,7 @@ from beggar_client.commands.deal_input import TAKES_DEALS, Deals, deal_command, 
 from beggar_client.commands.options import plot_option
 from beggar_client.study.describe import (
     context_lines,
+    explanation_lines,
     game_text,
     measures_line,
     publication_lines,
@@ -43,10 +45,17 @@ def _published(game: Game) -> dict[str, Any]:
 @any_rules_option
 @click.option("--seed", type=WholeNumber(), help="For the shuffled rules' shuffles.  [default: a random one]")
 @click.option("--trace", "with_trace", is_flag=True, help="Show the game trick by trick.")
+@click.option("--explain", "with_pieces", is_flag=True, help="Show why a loop never ends, by its pieces.")
 @plot_option
 @json_option
 def play(
-    deals: Deals, rules: str, seed: int | None, with_trace: bool, plot: Path | None, as_json: bool
+    deals: Deals,
+    rules: str,
+    seed: int | None,
+    with_trace: bool,
+    with_pieces: bool,
+    plot: Path | None,
+    as_json: bool,
 ) -> None:
     """Play a deal, or each deal in a file or on standard input.
 
@@ -56,15 +65,21 @@ def play(
 
     def show(deal: Deal, stated_rules: str | None) -> str:
         game = reference.play(deal, stated_rules or rules, shuffle_seed=shuffle_seed)
+        explanation = explain(game) if with_pieces and game.is_loop else None
         if plot:
             from beggar_client.study.plots import plot_game
 
-            plot_game(game, plot)
+            plot_game(game, plot, explanation)
         tricks = trace.tricks(game) if with_trace else []
         if as_json:
             steps = [trick._asdict() | {"hands": write_deal(trick.hands)} for trick in tricks]
-            return json.dumps(game.as_json() | _published(game) | ({"trace": steps} if with_trace else {}))
-        return "\n".join([*trace_lines(tricks), game_text(game), *context_lines(game)])
+            fields = game.as_json() | _published(game) | ({"trace": steps} if with_trace else {})
+            if explanation:
+                pieces = [piece._asdict() for piece in explanation.pieces]
+                fields |= {"pieces": pieces, "pieces_trick": explanation.trick if pieces else None}
+            return json.dumps(fields)
+        why = explanation_lines(game, explanation) if with_pieces else ()
+        return "\n".join([*trace_lines(game, tricks), game_text(game), *context_lines(game), *why])
 
     deals.for_each(show, only_one="--plot" if plot else "")
 

@@ -20,6 +20,7 @@ from beggar.game.notation import Hints, parse_deal
 from beggar.game.records import solution_of
 from beggar.game.rules import CLASSIC, Setup
 from beggar.text import counted
+from beggar_client.commands.citing import citation, citation_line
 from beggar_client.commands.options import cores_option
 from beggar_client.commands.searching import CLEAR_LINE
 
@@ -46,8 +47,11 @@ def _stop_requests() -> Iterator[threading.Event]:
 
 
 def _run(lone: "LoopHunt", cores: int, seconds: float, rounds: float, as_json: bool) -> None:
-    from beggar_client.study.loop_hunt import find_line
+    def cite() -> dict[str, str]:
+        return citation(seed=lone.hunt.seed, rounds=lone.hunt.rounds)
 
+    if lone.journal:
+        lone.journal.cite = cite
     hunt, clear = lone.hunt, CLEAR_LINE if sys.stderr.isatty() else ""
     origin = counted(len(hunt.starts), "deal") if hunt.starts else "nothing"
     resumed = f", resuming after round {lone.resumed_rounds:,}" if lone.resumed_rounds else ""
@@ -58,14 +62,14 @@ def _run(lone: "LoopHunt", cores: int, seconds: float, rounds: float, as_json: b
         for finds in steps:
             click.echo(clear, err=True, nl=False)
             for find in () if as_json else finds:
-                click.echo(find_line(find))
+                click.echo(lone.groups.line(find))
             if clear:
                 click.echo(lone.progress_text(), err=True, nl=False)
             if stop.is_set():
                 break
-    click.echo(clear + "\n".join(lone.closing_lines()), err=True)
+    click.echo(clear + "\n".join([*lone.closing_lines(), citation_line(cite())]), err=True)
     if as_json:
-        click.echo(json.dumps(lone.as_json()))
+        click.echo(json.dumps(lone.as_json() | cite()))
     if stop.is_set():
         raise KeyboardInterrupt
 

@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,9 @@ from beggar.engine.search.engines import uses_cores
 from beggar.errors import InputError
 from beggar.game.records import solution_of
 from beggar.game.rules import Setup
+from beggar.game.tail import LONG_GAME
 from beggar.text import short_number
+from beggar_client.commands.citing import citation, citation_line
 from beggar_client.commands.options import cores_option, device_option
 from beggar_client.study.describe import find_line, measures_line
 
@@ -26,7 +29,6 @@ if TYPE_CHECKING:
     from beggar_client.study.search_report import SearchReport
 
 CLEAR_LINE = "\r\x1b[K"
-_MIN_CARDS = 3000
 
 
 def _progress_text(lone: "LoneSearch", has_end: bool) -> str:
@@ -41,7 +43,7 @@ def _origin(game: dict[str, Any]) -> str:
     return f"seed {game['seed']}" if "seed" in game else f"a relative of seed {game['relative_of']}"
 
 
-def _print_report(lone: "LoneSearch", report: "SearchReport") -> None:
+def _print_report(lone: "LoneSearch", report: "SearchReport", cited: dict[str, str]) -> None:
     for game in lone.written():
         report.add(game)
     totals = {
@@ -54,7 +56,7 @@ def _print_report(lone: "LoneSearch", report: "SearchReport") -> None:
         "gpus": [gpu.name for gpu in lone.gpus],
     }
     with closing(report):
-        sys.stdout.writelines(report.text(totals))
+        sys.stdout.writelines(report.text(totals | cited))
 
 
 def _run_search(lone: "LoneSearch", cores: int, has_end: bool, with_tricks: bool, as_json: bool) -> None:
@@ -80,9 +82,10 @@ def _run_search(lone: "LoneSearch", cores: int, has_end: bool, with_tricks: bool
                     click.echo(clear + _progress_text(lone, has_end), err=True, nl=False)
     finally:
         best = f": {lone.best.get('deal')}  {_origin(lone.best)}" if lone.best else ""
-        click.echo(clear + _progress_text(lone, has_end) + best, err=True)
+        cited = citation(start=lone.start, count=lone.searched)
+        click.echo(f"{clear}{citation_line(cited)}\n{_progress_text(lone, has_end)}{best}", err=True)
         if report:
-            _print_report(lone, report)
+            _print_report(lone, report, cited)
 
 
 def _run_census(census: "Census", cores: int, as_json: bool) -> None:
@@ -98,8 +101,10 @@ def _run_census(census: "Census", cores: int, as_json: bool) -> None:
                     click.echo(measures_line(game))
             if clear:
                 click.echo(f"Searched {census.searched / census.size:.0%} of the deals", err=True, nl=False)
-    click.echo(clear, err=True, nl=False)
-    click.echo(json.dumps({"games": games} | census.as_json()) if as_json else "\n".join(census.lines()))
+    click.echo(clear + citation_line(citation()), err=True)
+    click.echo(
+        json.dumps({"games": games} | census.as_json() | citation()) if as_json else "\n".join(census.lines())
+    )
 
 
 @click.command()
@@ -109,7 +114,7 @@ def _run_census(census: "Census", cores: int, as_json: bool) -> None:
 @click.option(
     "--min-cards",
     type=WholeNumber(),
-    help=f"The shortest game to show.  [default: {_MIN_CARDS}, or none with --min-tricks]",
+    help=f"The shortest game to show.  [default: {LONG_GAME}, or none with --min-tricks]",
 )
 @click.option("--min-tricks", type=WholeNumber(), help="The fewest tricks of a game to show.")
 @click.option(
@@ -151,13 +156,17 @@ def search(
 
     log_to_stderr()
     if min_cards is None:
-        min_cards = _MIN_CARDS if min_tricks is None else 0
+        min_cards = LONG_GAME if min_tricks is None else 0
     wanted = Wanted(min_cards, min_tricks or 0)
     with closing(Journal(output)) if output else nullcontext() as journal:
         if exhaustive:
+            if journal:
+                journal.cite = citation
             _run_census(Census(setup, wanted, journal), cores, as_json)
         else:
             lone = LoneSearch(setup, start, count, wanted, families, journal, device)
+            if journal:
+                journal.cite = partial(citation, start=lone.start)
             _run_search(lone, cores, count is not None, min_tricks is not None, as_json)
 
 

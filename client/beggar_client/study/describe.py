@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from beggar.engine.loops.explaining import Explanation
 from beggar.game.cards import NAMED_DECKS, STANDARD, Deck, write_deal
 from beggar.game.outcome import Game
 from beggar.game.records import PUBLISHED, WORLD_RECORD, publisher_of
@@ -72,7 +73,31 @@ def context_lines(game: Game) -> Iterator[str]:
     yield from publication_lines(game)
 
 
-def trace_lines(tricks: list[Trick]) -> Iterator[str]:
+def trace_lines(game: Game, tricks: list[Trick]) -> Iterator[str]:
     for number, trick in enumerate(tricks, start=1):
+        if number == game.tricks - game.cycle_tricks + 1:
+            yield "       The cycle begins here, and comes back here after the last trick."
         ending = f"seat {trick.taker} takes" if trick.taker else "nobody takes"
         yield f"{number:>5}  {write_deal(trick.hands)}  seat {trick.leader} leads, {ending} {trick.pile}"
+
+
+def explanation_lines(game: Game, explanation: Explanation | None) -> Iterator[str]:
+    if not explanation:
+        yield "This game ends, so it has no cycle to explain."
+        return
+    first = game.tricks - game.cycle_tricks + 1
+    yield f"\nThe cycle begins with trick {first}, and trick {game.tricks + 1} begins with the same hands."
+    if not explanation.pieces:
+        yield f"Those are {write_deal(explanation.position)}, the leading one first."
+        yield "It has no pieces: no run of cards is won back whole from a hand of one court card."
+        return
+    short, pieces = explanation.position[1], explanation.pieces
+    yield f"At trick {explanation.trick} the hands are {write_deal(explanation.position)}."
+    yield (
+        f"The long one is {counted(len(pieces), 'piece')}, and the payment for its last pile. In each pass,"
+        f" a piece is played against {short}\nand won back as a piece, leaving {short} for the next."
+    )
+    for number, piece in enumerate(pieces, start=1):
+        passes = "1 pass" if piece.passes == 1 else f"{piece.passes} passes"
+        yield f"\nPiece {number} is as it began after {passes}:"
+        yield from (f"{done:>5}  {form}" for done, form in enumerate([*piece.forms, piece.cards]))

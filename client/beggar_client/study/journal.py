@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ Fields = dict[str, Any]
 _LINE_START = b'{"deal": "'  # of every line that `add` writes
 _MOST_LINE_BYTES = 2**16  # far more than any of those takes
 _MOST_SEED_DIGITS = 100
+_CITATION = "version", "command"
 
 
 class Progress(NamedTuple):
@@ -42,6 +43,11 @@ def seed_of(game: Fields) -> int:
     return int(digits) if digits.isdecimal() and len(digits) < _MOST_SEED_DIGITS else -1
 
 
+def _identity(game: Fields) -> str:
+    """What makes two lines one find, whichever run or version wrote them."""
+    return json.dumps([game.get(name) for name in ("deal", "rules", "seed", "relative_of", "even_deals")])
+
+
 def _is_torn(line: bytes) -> bool:
     """Whether this is the beginning of a game's line, cut short by a crash or a full disk."""
     written = line.rstrip(b"\0")  # a power cut can leave the end of a file as zeros
@@ -55,6 +61,7 @@ class Journal:
         self._lock = claim(path.with_name(f"{path.name}.lock"), f"another search is writing to {path}")
         self._searches = self._read_progress()
         self._written = LineSet()
+        self.cite: Callable[[], Mapping[str, str]] = dict  # gives the `_CITATION` of each new line
         self._end_the_last_line()
 
     def _end_the_last_line(self) -> None:
@@ -95,14 +102,16 @@ class Journal:
         """The games in the file, read a line at a time."""
         with self.path.open("rb") as file:
             lines = iter(lambda: file.readline(_MOST_LINE_BYTES), b"")
-            yield from filter(_is_game, filter(None, map(_parsed, lines)))
+            for game in filter(_is_game, filter(None, map(_parsed, lines))):
+                yield {name: value for name, value in game.items() if name not in _CITATION}
 
     def skip(self, game: Fields) -> None:
         """Have `add` pass over one of `games`, which the search may find again."""
-        self._written.add(json.dumps(game))
+        self._written.add(_identity(game))
 
     def add(self, game: Fields) -> None:
-        if (line := json.dumps(game)) not in self._written:
+        if _identity(game) not in self._written:
+            line = json.dumps({**game, **self.cite()})
             with writing(self.path):
                 self._file.write(f"{line}\n".encode())
                 self._file.flush()

@@ -7,32 +7,27 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from beggar import __version__
 from beggar.engine.loops.hunt import EvenCycle, Hunt
 from beggar.errors import BeggarError
 from beggar.files import write_whole
 from beggar.game.cards import Deal, Deck, write_deal
 from beggar.text import counted, short_number
-from beggar_client.study.describe import cycle_line
+from beggar_client.study.cycle_groups import CycleGroups
 from beggar_client.study.journal import Fields, Journal
 
 _CHECKPOINT_SECONDS = 30.0
-
-
-def find_line(find: EvenCycle) -> str:
-    source = (
-        f"published by {find.published}" if find.published else "not among the published loops that we list"
-    )
-    return cycle_line(find.game, f"{counted(find.even_deals, 'even deal')}, {source}")
 
 
 class LoopHunt:
     """With an output file, it resumes the latest hunt there of the same deck, starts and any stated seed."""
 
     def __init__(self, deck: Deck, starts: Sequence[Deal], seed: int | None, output: Path | None) -> None:
-        self._journal = Journal(output) if output else None
+        self.journal = Journal(output) if output else None
         self._state_file = output and output.with_name(f"{output.name}.hunts")
         self._subject: Fields = {"deck": deck.name, "from": list(map(write_deal, starts))}
         self._other_hunts: list[Fields] = []
+        self.groups, self._begun_by = CycleGroups(), __version__
         self.hunt = Hunt(deck, secrets.randbelow(10**9) if seed is None else seed, starts)
         self.hunt.compile()
         if self._state_file and self._state_file.exists():
@@ -43,6 +38,9 @@ class LoopHunt:
                 raise BeggarError(
                     f"{self._state_file} is damaged: delete it to hunt from the start"
                 ) from None
+        if self.journal:
+            for game in self.journal.games():
+                self.journal.skip(game)
         self.resumed_rounds, self._resumed_mutants, self.seconds = self.hunt.rounds, self.hunt.mutants, 0.0
 
     def _resume(self, hunts: list[Fields], seed: int | None) -> None:
@@ -50,20 +48,24 @@ class LoopHunt:
             if self._subject.items() <= saved.items() and seed in (None, int(saved["seed"])):
                 self.hunt.seed = int(saved["seed"])
                 self.hunt.restore(saved)
+                self._begun_by = saved.get("begun_by", "0.2.0")  # which noted no version
                 hunts.remove(saved)
                 break
         self._other_hunts = hunts
 
     def _checkpoint(self) -> None:
         if self._state_file:
-            ours = self._subject | {"seed": str(self.hunt.seed)} | self.hunt.saved()
+            ours = (
+                self._subject | {"seed": str(self.hunt.seed), "begun_by": self._begun_by} | self.hunt.saved()
+            )
             hunts = {"format": 1, "hunts": [*self._other_hunts, ours]}
             write_whole(self._state_file, json.dumps(hunts, separators=(",", ":")).encode())
 
     def _written(self, finds: list[EvenCycle]) -> list[EvenCycle]:
         for find in finds:
-            if self._journal:
-                self._journal.add(find.as_json())
+            fields = self.groups.add(find)
+            if self.journal:
+                self.journal.add(fields)
         return finds
 
     def run(self, cores: int, seconds: float, rounds: float) -> Generator[list[EvenCycle], None, None]:
@@ -87,8 +89,8 @@ class LoopHunt:
         self._checkpoint()
 
     def close(self) -> None:
-        if self._journal:
-            self._journal.close()
+        if self.journal:
+            self.journal.close()
 
     def progress_text(self) -> str:
         hunt = self.hunt
@@ -99,7 +101,9 @@ class LoopHunt:
         )
 
     def closing_lines(self) -> list[str]:
-        lines = [f"{self.progress_text()}."]
+        lines = [*self.groups.lines(), f"{self.progress_text()}."]
+        if self._begun_by != __version__:
+            lines.append(f"Beggar {self._begun_by} began this hunt, so a fresh one may find other cycles.")
         if longest := max(self.hunt.even, key=lambda find: find.game.cycle_tricks, default=None):
             tricks = counted(longest.game.cycle_tricks, "trick")
             lines.append(f"The longest even cycle has {tricks}: {write_deal(longest.game.deal)}")
@@ -111,13 +115,14 @@ class LoopHunt:
     def as_json(self) -> Fields:
         hunt, example = self.hunt, self.hunt.example()
         return {
-            "games": [find.as_json() for find in hunt.even],
+            **self.groups.as_json(),
             "full_cycles": len(hunt.full),
             "example": example and example.name,
             "unevenness": example and example.unevenness,
             **self._subject,
             "seed": str(hunt.seed),
             "rounds": hunt.rounds,
+            "begun_by": self._begun_by,
             "mutants": str(hunt.mutants),
             "seconds": self.seconds,
         }

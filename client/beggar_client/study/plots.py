@@ -5,17 +5,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from beggar.engine.loops.explaining import Explanation
 from beggar.files import writing
 from beggar.game import trace
 from beggar.game.cards import write_deal
 from beggar.game.outcome import Game
+from beggar_client.study import loop_plot
 
 
-def plot_game(game: Game, path: Path) -> None:
-    figure = Figure(figsize=(9, 3.5), layout="constrained")
-    axes = figure.subplots()
+def _draw_hand_sizes(axes: Axes, game: Game) -> None:
     axes.plot(
         trace.hand_sizes(game), linewidth=0.8, label=[f"Seat {seat + 1}" for seat in range(len(game.deal))]
     )
@@ -23,7 +24,18 @@ def plot_game(game: Game, path: Path) -> None:
         axes.axvspan(game.cards - game.cycle_cards, game.cards, color="0.92", label="Repeats for ever")
     axes.set(xlabel="Cards laid", ylabel="Cards in hand", xlim=(0, game.cards), ylim=(0, None))
     axes.set_title(write_deal(game.deal)[:100], family="monospace", fontsize=9)
-    figure.legend(loc="outside right upper")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def plot_game(game: Game, path: Path, explanation: Explanation | None = None) -> None:
+    """The sizes of the hands, and under them the cards of an explained loop."""
+    rows = loop_plot.rows_of(game, explanation) if explanation else []
+    inches = [3.5, max(2, len(rows) * (0.5 if explanation.pieces else 0.17))] if explanation else [3.5]
+    figure = Figure(figsize=(9, sum(inches)), layout="constrained")
+    panels = figure.subfigures(len(inches), height_ratios=inches, squeeze=False)[:, 0]
+    _draw_hand_sizes(panels[0].subplots(), game)
+    if explanation:
+        loop_plot.draw_rows(panels[1].subplots(), rows, explanation)
     with writing(path):
         figure.savefig(path)
 

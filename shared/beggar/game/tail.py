@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, exp, log
 
+LONG_GAME = 3000  # the cards from which a lone search shows a game, unless it is told otherwise
 _FITTED_SHARE = 0.01  # the tail is geometric from about the top 1% on
 _COUNTED_GAMES = 10_000  # a count this large is good to 1%
 

@@ -9,6 +9,7 @@ from beggar.game.cards import read_deal
 from beggar.game.records import LOOPS
 from beggar_client.cli import main
 from beggar_client.study.journal import Journal
+from support.finds import games_in
 
 SMALL = ("--deck", "-----------------JJJJ")
 
@@ -29,7 +30,7 @@ def test_each_find_is_an_even_deal_of_a_different_cycle():
     for game in found["games"]:
         played = reference.play(read_deal(game["deal"]))
         assert played.is_loop and list(map(len, played.deal)) == [11, 10]
-        assert game == played.as_json() | {"even_deals": game["even_deals"], "published": None}
+        assert game.items() > (played.as_json() | {"published": None}).items()
     assert found["full_cycles"] >= len(found["games"])
     assert reference.play(read_deal(found["example"])).family == found["example"]
 
@@ -49,7 +50,7 @@ def test_a_resumed_hunt_ends_as_an_unbroken_one_and_writes_each_find_once(tmp_pa
     report("--deck", "--------JJJJ", "--rounds", 1, "--output", file)
     resumed = report(*SMALL, "--rounds", 5, "--output", file)
     assert resumed == report(*SMALL, "--rounds", 5, "--seed", 3) != early
-    lines = map(json.loads, file.read_text().splitlines())
+    lines = games_in(file.read_text())
     assert [game for game in lines if game["deck"] == SMALL[1]] == resumed["games"]
     assert "resuming" not in loops(*SMALL, "--rounds", 1, "--seed", 4, "--output", file).stderr
 

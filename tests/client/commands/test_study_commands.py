@@ -12,6 +12,7 @@ from beggar.game.records import PUBLISHED, RECORDS, WORLD_RECORD
 from beggar.game.reference import Table, play
 from beggar.game.rules import Setup
 from beggar_client.cli import main
+from support.finds import games_in
 from support.known import CASELLA, SMALL_DECK, ZANOTTO
 from support.processes import eventually, run_json
 
@@ -168,7 +169,7 @@ def test_an_exhaustive_search_agrees_with_the_reference_player(rules, tmp_path):
     report = as_json(*search, "--output", tmp_path / "finds")
     wanted = [game.as_json() for game in games if game.is_loop or game.cards >= 25]
     assert sorted(report["games"], key=lambda game: game["deal"]) == wanted
-    assert list(map(json.loads, (tmp_path / "finds").read_text().splitlines())) == report["games"]
+    assert games_in((tmp_path / "finds").read_text()) == report["games"]
     lengths = sorted(((game.cards, game.tricks) for game in games if not game.is_loop), reverse=True)
     assert [(game["cards"], game["tricks"]) for game in report["longest"]] == lengths[:10]
     assert report["deals"] == str(len(games))
@@ -203,8 +204,8 @@ def test_a_resumed_search_drops_a_broken_line_and_nothing_else(tmp_path, end, ke
     first = file.read_text()
     file.write_text(first + end)
     games = as_json(*search, "--count", 1000, "--output", file)["games"]
-    whole = "".join(json.dumps(game) + "\n" for game in games)
-    assert file.read_text() == first + kept + whole.removeprefix(first) != first + kept
+    added = file.read_text().removeprefix(first + kept)
+    assert games_in(first + added) == games != games_in(first)
 
 
 def test_a_resumed_search_says_if_its_file_has_lost_finds(tmp_path, caplog):
@@ -248,8 +249,8 @@ def test_an_interrupted_search_resumes_and_writes_each_find_once(processes, tmp_
     seeds = {game["seed"] for game in whole["games"]}  # which shorter games are walked follows the clock
     relatives = [game for game in whole["relatives"] if game["relative_of"] in seeds]
     assert [game for game in resumed["relatives"] if game["relative_of"] in seeds] == relatives
-    lines = file.read_text().splitlines()
-    assert len(lines) == len(set(lines)) and all(map(json.loads, lines))
+    lines = list(map(json.dumps, games_in(file.read_text())))
+    assert len(lines) == len(set(lines))
     assert set(lines) >= set(map(json.dumps, resumed["games"] + resumed["relatives"]))
 
 
