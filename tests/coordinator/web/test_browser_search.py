@@ -64,9 +64,8 @@ def stop(tab):
 
 
 def test_a_click_earns_credit_and_a_game_to_replay(processes, tabs, monkeypatch):
-    monkeypatch.setattr("support.processes.COORDINATOR", ("-m", "support.low_record"))
     monkeypatch.chdir(CHECKOUT / "tests")
-    coordinator = processes.coordinator()
+    coordinator = processes.coordinator(program=("-m", "support.low_record"))
     tab = tabs(f"{coordinator.url}/?view=join")
     tab.set_viewport_size({"width": 360, "height": 700})
     tab.get_by_role("button", name=START).focus()

@@ -67,9 +67,8 @@ async def test_a_chore_that_raises_is_logged_and_runs_again(caplog, monkeypatch)
 
 
 def test_an_error_in_a_conversation_is_logged_and_the_machine_is_told(tmp_path, monkeypatch):
-    monkeypatch.setattr("support.processes.COORDINATOR", ("-m", "support.faulty_coordinator"))
     monkeypatch.chdir(CHECKOUT / "tests")
-    coordinator = Coordinator(tmp_path / "home")
+    coordinator = Coordinator(tmp_path / "home", program=("-m", "support.faulty_coordinator"))
     try:
         with scripted_client(coordinator) as client:
             client.greet().send(Request())
