@@ -1,5 +1,6 @@
 """One message for all the finds that are waiting, so that a burst or an outage ends in no flood."""
 
+import re
 from typing import NamedTuple
 
 from beggar.text import counted
@@ -9,6 +10,7 @@ from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.finds import Find, Kind
 
 _IN_FULL = 3  # more would pass the 2,000 characters that some chat services allow
+_BRACKETS = str.maketrans("<>[]", "()()")
 
 
 class Message(NamedTuple):
@@ -16,9 +18,9 @@ class Message(NamedTuple):
     body: str
 
 
-def _without_mentions(text: str) -> str:
-    """A volunteer called @everyone must not ring a whole chat server."""
-    return text.replace("@", "@\N{ZERO WIDTH SPACE}")
+def _inert(text: str) -> str:
+    """Text in which no chat service finds a link, or a mention such as @everyone or <!channel>."""
+    return re.sub(r"(@|[.:](?=\S))", "\\1\N{ZERO WIDTH SPACE}", text).translate(_BRACKETS)
 
 
 def compose(store: Store, untold: list[Find]) -> Message:
@@ -26,9 +28,9 @@ def compose(store: Store, untold: list[Find]) -> Message:
     url, name = project.public_url(store), project.about(store).name
     ordered = sorted(untold, key=lambda find: (list(Kind).index(find.kind), -find.number))
     paragraphs = [
-        "\n".join([f"{_without_mentions(headline(find))}.", *details(find), f"{url}/{replay_link(find)}"])
+        "\n".join([f"{_inert(headline(find))}.", *details(find), f"{url}/{replay_link(find)}"])
         for find in ordered[:_IN_FULL]
     ]
     if more := len(ordered[_IN_FULL:]):
         paragraphs.append(f"And {counted(more, 'other find')}: {url}/feed.xml")
-    return Message(f"{name or 'Beggar'}: {_without_mentions(headline(ordered[0]))}", "\n\n".join(paragraphs))
+    return Message(f"{name or 'Beggar'}: {_inert(headline(ordered[0]))}", "\n\n".join(paragraphs))

@@ -113,16 +113,17 @@ def counts(store: Store) -> dict[str, int]:
 
 
 def enrol(store: Store, listeners: Collection[str]) -> None:
-    """Make these the listeners. A new one takes over what was waiting for any that is dropped.
+    """Add these listeners. What waits for any other is kept, until it comes back or a new one takes over.
 
-    So a mistyped address can be corrected, and loses nothing.
+    So neither a mistyped address nor a run without `--notify` loses anything.
     """
     places = dict(store.run("SELECT listener, find FROM told"))
-    dropped = [find for listener, find in places.items() if listener not in listeners]
-    start = min(dropped, default=store.value("SELECT coalesce(max(number), 0) FROM finds"))
-    store.run("DELETE FROM told")
-    for listener in listeners:
-        mark_told(store, listener, places.get(listener, start))
+    absent = {listener: find for listener, find in places.items() if listener not in listeners}
+    start = min(absent.values(), default=store.value("SELECT coalesce(max(number), 0) FROM finds"))
+    for listener in set(listeners) - places.keys():
+        mark_told(store, listener, start)
+        for other in absent:
+            store.run("DELETE FROM told WHERE listener = ?", other)
 
 
 def untold(store: Store, listener: str) -> list[Find]:

@@ -3,9 +3,11 @@
 import json
 import re
 from contextlib import closing
+from functools import partial
 from urllib.request import ProxyHandler, build_opener
 from xml.etree import ElementTree
 
+import pytest
 from click.testing import CliRunner
 
 from beggar.game.cards import read_deal
@@ -14,7 +16,7 @@ from beggar.game.reference import play
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import AskLeaders, Code, Leaders, Standing, Welcome
 from beggar_client.cli import main as beggar
-from beggar_coordinator.notices import notifier
+from beggar_coordinator.notices import message, notifier
 from beggar_coordinator.store import campaigns, finds, games
 from beggar_coordinator.store.access import Access
 from beggar_coordinator.store.database import Store
@@ -34,7 +36,7 @@ def fetch(url):
 
 
 def test_a_record_is_told_through_an_outage_and_a_restart(processes, tmp_path, monkeypatch, command):
-    monkeypatch.setattr("support.processes.COORDINATOR", ("-m", "support.low_record"))
+    serve = partial(processes.coordinator, program=("-m", "support.low_record"))
     monkeypatch.chdir(CHECKOUT / "tests")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     key = Key()
@@ -42,7 +44,7 @@ def test_a_record_is_told_through_an_outage_and_a_restart(processes, tmp_path, m
         hanging.may_answer.clear()
         options = ["--notify", down.url, "--notify", hanging.url, "--log-level", "debug"]
         options += [word for name, text in ABOUT.items() for word in (f"--{name}", text)]
-        first = processes.coordinator(*options, unit_seconds=0.01)
+        first = serve(*options, unit_seconds=0.01)
         with scripted_client(first, key) as client:
             about = client.greet(name="@everyone").expect(Welcome).about
             assert about.model_dump() == ABOUT | {"description": "One line. And another.", "news": ()}
@@ -60,7 +62,7 @@ def test_a_record_is_told_through_an_outage_and_a_restart(processes, tmp_path, m
         eventually(lambda: first.sql("SELECT find FROM told WHERE listener = 'log'") == [(1,)])
         first.kill()
 
-        second = processes.coordinator(*options)
+        second = serve(*options)
         second.says("Could not reach --notify URL number 1")
         down.start()
         second.says("Sent a notice to --notify URL number 1")
@@ -104,6 +106,7 @@ async def test_waiting_finds_share_a_message_and_more_loops_wait_for_a_best(tmp_
         finds.enrol(store, ["a mistyped address"])
         find_games(*RECORDS[:4])
         finds.note_loop(store, small, volunteer, loop, 0)
+        finds.enrol(store, [])  # served once without --notify
         finds.enrol(store, [sender.listener])
         await sender.tell(access)
         (notice,) = server.notices
@@ -117,3 +120,19 @@ async def test_waiting_finds_share_a_message_and_more_loops_wait_for_a_best(tmp_
         await sender.tell(access)
         await sender.tell(access)
         assert len(server.notices) == 2 and "A new loop" in server.notices[1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("[Replay](https://x.example)", "(Replay)(https:|//x.|example)"),
+        ("<!channel> <@U1> @here", "(!channel) (@|U1) @|here"),
+        ("Zoë O'Neil", "Zoë O'Neil"),
+    ],
+)
+def test_a_name_makes_no_link_or_mention(name, shown):
+    project = Project()
+    store, volunteer = project.store, project.join(name=name).volunteer
+    games.keep_finished(store, campaigns.get(store, 1), volunteer, [play(read_deal(RECORDS[0].deal))], 0)
+    for text in message.compose(store, finds.latest(store, "best", 1)):
+        assert f"found by {shown}" in text.replace("\N{ZERO WIDTH SPACE}", "|")
