@@ -12,26 +12,14 @@ import zipfile
 from collections.abc import Iterator
 from functools import cached_property
 from importlib import metadata
-from importlib.util import find_spec
-from pathlib import Path
 
 from beggar import __version__
+from beggar_coordinator.software.package_files import package_files
 
 _DISTRIBUTION = "beggar_at_home"
-_PACKAGES = "beggar", "beggar_client", "beggar_coordinator"
 _TAG = "py3-none-any"
 _INFO = f"{_DISTRIBUTION}-{__version__}.dist-info"
 _ABOUT_THE_FORMAT = f"Wheel-Version: 1.0\nGenerator: beggar\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
-_LITTER = re.compile(r"(^|/)(\.|__pycache__/)|(~|\.pyc|\.orig|\.rej|\.bak)$")  # of Python, editors and git
-
-
-def _package_files(package: str) -> Iterator[tuple[str, bytes]]:
-    spec = find_spec(package)
-    assert spec and spec.origin, "the three packages are installed together"
-    folder = Path(spec.origin).parent
-    for path in folder.rglob("*"):
-        if not _LITTER.search(name := path.relative_to(folder.parent).as_posix()) and path.is_file():
-            yield name, path.read_bytes()
 
 
 def _metadata_files(installed: metadata.Distribution) -> Iterator[tuple[str, bytes]]:
@@ -56,7 +44,7 @@ class Wheel:
     path = f"software/{name}"  # under the project's URL
 
     def __init__(self, installed: metadata.Distribution) -> None:
-        self._files = dict(sorted(file for package in _PACKAGES for file in _package_files(package)))
+        self._files = {name: path.read_bytes() for name, path in package_files().items()}
         self._files.update(_metadata_files(installed))
 
     @cached_property

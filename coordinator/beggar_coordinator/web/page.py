@@ -1,5 +1,7 @@
 """Serving the page."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 from starlette.middleware.gzip import GZipMiddleware
@@ -8,13 +10,18 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
-from beggar_coordinator.web.site_files import INDEX, SITE, fix_media_types, index_html
+from beggar_coordinator.web.site_files import INDEX, SITE, fix_media_types, index_html, site_paths
 
 # A browser asks whether each file has changed, or after an upgrade it could mix old scripts with new.
 _ASK_AGAIN = {"Cache-Control": "no-cache"}
 
 
 class _Files(StaticFiles):
+    """The site's own files, and none that merely lies in its folder."""
+
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        return super().lookup_path(path) if Path(path).as_posix() in site_paths() else ("", None)
+
     def file_response(self, *args: Any, **kwargs: Any) -> Response:
         response = super().file_response(*args, **kwargs)
         response.headers.update(_ASK_AGAIN)

@@ -6,6 +6,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from beggar_coordinator.software.package_files import package_files
+
 SITE = Path(__file__).with_name("site")
 INDEX = "index.html"
 _DESCRIPTION = (
@@ -49,9 +51,16 @@ def index_html(
     ).encode()
 
 
+def site_paths() -> dict[str, Path]:
+    """Where each file is, by its path in a URL."""
+    start = "beggar_coordinator/web/site/"
+    files = {name: path for name, path in package_files().items() if not name.endswith(".d.ts")}
+    return {name.removeprefix(start): path for name, path in files.items() if name.startswith(start)}
+
+
 def static_files(
     name: str | None = None, description: str | None = None, coordinator_url: str | None = None
 ) -> dict[str, bytes]:
     """Each file, by its path in a URL."""
-    files = {path.relative_to(SITE).as_posix(): path.read_bytes() for path in sorted(SITE.rglob("[!.]*.*"))}
+    files = {url_path: path.read_bytes() for url_path, path in site_paths().items()}
     return files | {INDEX: index_html(name, description, coordinator_url)}

@@ -4,7 +4,10 @@ import hashlib
 import io
 import json
 import mimetypes
+import os
+import shutil
 import zipfile
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -32,6 +35,22 @@ def test_the_wheel_holds_what_a_built_one_does():
     packed = zipfile.ZipFile(io.BytesIO(own_wheel().data)).namelist()
     assert {name for name in packed if ".dist-info/" not in name} == built
     assert "beggar_client/tui/app.tcss" in built
+
+
+def test_a_checkout_publishes_no_file_that_it_ignores(processes, tmp_path):
+    copy, parts = tmp_path / "checkout", ("shared", "client", "coordinator")
+    for part in parts:
+        shutil.copytree(CHECKOUT / part, copy / part)
+    shutil.copy(CHECKOUT / "pyproject.toml", copy)
+    (copy / ".gitignore").write_text("*.key\n")
+    for folder in ("shared/beggar", "coordinator/beggar_coordinator/web/site"):
+        (copy / folder / "secret.key").write_text("secret")
+    url = processes.coordinator(env={"PYTHONPATH": os.pathsep.join(str(copy / part) for part in parts)}).url
+    with build_opener(ProxyHandler({})).open(call(f"{url}/api/project")[1]["software"]["url"]) as answer:
+        names = zipfile.ZipFile(io.BytesIO(answer.read())).namelist()
+    assert "beggar/files.py" in names and not [name for name in names if "secret" in name]
+    with pytest.raises(HTTPError, match="404"):
+        build_opener(ProxyHandler({})).open(f"{url}/secret.key")
 
 
 def test_the_api_the_welcome_and_the_export_offer_the_same_wheel(served, export):
