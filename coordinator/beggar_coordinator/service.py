@@ -21,7 +21,7 @@ from beggar_coordinator.results.pool import ReplayPool
 from beggar_coordinator.results.queue import ResultQueue
 from beggar_coordinator.settings import Settings
 from beggar_coordinator.software.wheel import own_wheel
-from beggar_coordinator.store import packing, project
+from beggar_coordinator.store import clock, erasing, packing, project
 from beggar_coordinator.store.access import Access
 from beggar_coordinator.store.database import Store, StoreError
 from beggar_coordinator.store.project import Pulse
@@ -34,6 +34,7 @@ _RETRY_SECONDS = 5.0
 _CROWDED = 5  # times the usual length of a unit
 _REST_AFTER_AUDIT = 4  # times as long as it took
 _REST_AFTER_TIDYING = 2  # likewise; an operator's command needs the lock too
+_REST_AFTER_ERASING = 500  # likewise; it holds up every write, and anyone with a key can call for it
 
 
 class Chore(NamedTuple):
@@ -67,11 +68,16 @@ def _try_as_a_newcomer(store: Store, key: Key, settings: Settings, now: float) -
         first_standing(store, key, rehearse(store, settings, now), now)
 
 
+def _set_pulse(store: Store, pulse: Pulse, now: float) -> None:
+    clock.follow(store, now)
+    project.set_pulse(store, pulse, now)
+
+
 class Service:
     def __init__(self, key: Key, store: Store, settings: Settings, pool: ReplayPool) -> None:
         self.key, self.settings, self.store = key, settings, Access(store)
         self.results = ResultQueue(self.store, settings, pool)
-        self.wheel = own_wheel()
+        self.wheel, self._database = own_wheel(), store.path
         self._pool, self._chance = pool, SystemRandom()
         self._chore_thread, self._public_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._online: Sized = ()
@@ -86,6 +92,11 @@ class Service:
     @property
     def pulse(self) -> Pulse:
         return Pulse(len(self._online), self._pool.verifiers, round(self.lengthening, 1))
+
+    @property
+    def problem(self) -> str | None:
+        """Why it is not doing its job, if it is not, in words that the public may see."""
+        return self.store.health.problem(time.monotonic()) or self.results.problem
 
     async def for_the_public(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run an anonymous caller's work on the one thread kept for it, so that it cannot starve units."""
@@ -120,20 +131,29 @@ class Service:
     async def _settle(self) -> bool:
         return await _and_rest(self.store.write(settling.settle_some, time.time()))
 
+    async def _erase(self) -> None:
+        if await self.store.read(erasing.is_due):
+            began = time.monotonic()
+            try:
+                await asyncio.wrap_future(self._chore_thread.submit(erasing.erase, self._database))
+            except StoreError as error:
+                log.error("Could not erase forgotten names from the files, and will try again: %s", error)
+            await asyncio.sleep(_REST_AFTER_ERASING * (time.monotonic() - began))
+
     async def _watch_load(self) -> None:
         if self.lengthening >= _CROWDED:
             self._pool.expect_load()
 
     async def _note_pulse(self) -> None:
         noted, when = self._noted
-        if noted != (pulse := self.pulse) or time.monotonic() - when >= project.PULSE_SECONDS:
-            await self.store.write(project.set_pulse, pulse, time.time())
-            self._noted = pulse, time.monotonic()
+        if noted != (pulse := self.pulse) or abs(time.time() - when) >= project.PULSE_SECONDS:
+            await self.store.write(_set_pulse, pulse, time.time())
+            self._noted = pulse, time.time()
 
     async def _check_health(self) -> None:
         with suppress(StoreError):  # the store has noted it
             await self.store.write(_try_as_a_newcomer, self.key, self.settings, time.time())
-        if not self.store.health.problem(time.monotonic()):
+        if not self.problem:
             heartbeat.beat()
 
     def _chores(self) -> list[Chore]:
@@ -145,6 +165,7 @@ class Service:
             Chore("watch the load", self._watch_load, 1),
             Chore("pack units", self._pack, settling.PACKING_SECONDS),
             Chore("settle units", self._settle, 2),
+            Chore("erase forgotten names", self._erase, 2),
             Chore("note that the server is running", self._note_pulse, 1),
             Chore("check the database", self._check_health, project.PULSE_SECONDS),
         ]
@@ -155,7 +176,8 @@ class Service:
         self._online = online
         with closing(self.store):
             async with self._pool.running():
-                # Both come before anyone is told that the server is up.
+                # These come before anyone is told that the server is up.
+                await self.store.write(clock.resume, time.time())
                 await self._note_pulse()
                 await self._check_health()
                 tasks = [asyncio.create_task(chore.repeat()) for chore in (*self._chores(), *more_chores)]

@@ -1,11 +1,14 @@
 """Writing files so that a crash or a full disk leaves the old content whole."""
 
 import os
+import shutil
+import signal
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -14,6 +17,7 @@ from beggar.errors import BeggarError
 
 _WAITS_FOR_READERS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 _CLAIM_SECONDS = 0.2  # `is_claimed` holds a free lock for a moment, which must not turn a claim away
+_SCRATCH_PREFIX, _SCRATCH_LOCK = ".beggar-draft-", "in-use.lock"
 
 
 @contextmanager
@@ -76,3 +80,24 @@ def is_claimed(lock_file: Path) -> bool:
     if lock := _lock(lock_file, _CLAIM_SECONDS):
         lock.release()
     return lock is None
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A private, hidden folder for drafts, which goes when the block ends, even by SIGTERM.
+
+    One that is left by a harder kill, or a power cut, goes when the next is made beside it.
+    """
+    for lock_file in list(parent.glob(f"{_SCRATCH_PREFIX}*/{_SCRATCH_LOCK}")):
+        with suppress(OSError, BeggarError):  # it may be another user's
+            if not is_claimed(lock_file):
+                shutil.rmtree(lock_file.parent)
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            undo.callback(signal.signal, signal.SIGTERM, before)
+        with writing(parent):
+            folder = Path(tempfile.mkdtemp(dir=parent, prefix=_SCRATCH_PREFIX))
+        undo.callback(shutil.rmtree, folder, ignore_errors=True)
+        undo.callback(claim(folder / _SCRATCH_LOCK, f"{folder} is in use").release)
+        yield folder

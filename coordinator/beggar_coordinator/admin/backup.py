@@ -7,10 +7,9 @@ import zipfile
 import zlib
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from beggar.errors import BeggarError, InputError
-from beggar.files import writing
+from beggar.files import scratch_folder, writing
 from beggar.protocol.keys import Key
 from beggar_coordinator.home import DATABASE_FILE, KEY_FILE, claim_home, open_home
 from beggar_coordinator.settings import SETTINGS_FILE
@@ -23,9 +22,14 @@ _ADVICE = "move it away, or use another --home"
 
 
 def _is_backup(file: Path) -> bool:
+    """It raises InputError for a zip that has been encrypted, or packed in a way that Python cannot read."""
     try:
         with zipfile.ZipFile(file) as archive:
+            for entry in archive.infolist():
+                archive.open(entry.filename).close()
             return set(_NEEDED) <= set(archive.namelist())
+    except RuntimeError as error:
+        raise InputError(f"cannot read {file}: {error}; unpack it, and zip its files plainly") from None
     except zipfile.BadZipFile:
         return False
 
@@ -52,8 +56,8 @@ def back_up(store: Store, home: Path, file: Path) -> None:
         raise InputError(f"{file} exists and is no backup, so it is left alone: choose another name")
     if file.exists() and not _is_of_this_project(file, home):
         raise InputError(f"{file} is another project's backup, so it is left alone: choose another name")
-    with writing(file), TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as scratch:
-        copy, draft = Path(scratch, DATABASE_FILE), Path(scratch, "draft")
+    with writing(file), scratch_folder(file.parent) as scratch:
+        copy, draft = scratch / DATABASE_FILE, scratch / "draft"
         store.copy_to(copy)
         with zipfile.ZipFile(
             draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
@@ -70,6 +74,8 @@ def back_up_into(store: Store, home: Path, folder: Path, keep: int | None, now: 
     project = f"beggar-{Key.load(home / KEY_FILE).fingerprint[:8]}"
     file = folder / time.strftime(f"{project}-%Y%m%dT%H%M%SZ.zip", time.gmtime(now))
     back_up(store, home, file)
+    for draft in folder.glob(f".{project}-*Z.zip.*"):  # what killed backups of release 0.2 left
+        shutil.rmtree(draft, ignore_errors=True)
     if keep:
         others = sorted(set(folder.glob(f"{project}-????????T??????Z.zip")) - {file}, reverse=True)
         for old in others[keep - 1 :]:
@@ -103,17 +109,17 @@ def restore(file: Path, home: Path) -> None:
     """Nothing is overwritten but a file with nothing in it. Settings already in the home are kept."""
     if not _is_backup(file):
         raise InputError(f"{file} is no whole backup made by `beggar-coordinator backup`")
-    with claim_home(home), TemporaryDirectory(dir=home, prefix=".restoring.") as scratch:
+    with claim_home(home), scratch_folder(home) as scratch:
         in_the_way = [path for name in _DATABASE_FILES if (path := home / name).exists()]
         for path in in_the_way:
             if path.stat().st_size:
                 raise BeggarError(f"{home} already holds {path.name}: {_ADVICE}")
-        fingerprint = _unpack(file, Path(scratch))
+        fingerprint = _unpack(file, scratch)
         if (home / KEY_FILE).exists() and Key.load(home / KEY_FILE).fingerprint != fingerprint:
             raise BeggarError(f"{home} already holds another {KEY_FILE}: {_ADVICE}")
         for path in in_the_way:
             path.unlink()
         for name in (DATABASE_FILE, SETTINGS_FILE, KEY_FILE):  # with no key, half a restore cannot be served
-            if Path(scratch, name).exists() and not (home / name).exists():
-                _flush(Path(scratch, name))
-                Path(scratch, name).replace(home / name)
+            if (scratch / name).exists() and not (home / name).exists():
+                _flush(scratch / name)
+                (scratch / name).replace(home / name)

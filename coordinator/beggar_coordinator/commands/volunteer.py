@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -143,11 +143,12 @@ def unban(who: str, home: Path, as_json: bool) -> None:
 
 
 def _forget_submitter(home: Path, name: str, as_json: bool) -> None:
-    from beggar_coordinator.store import games
+    from beggar_coordinator.store import erasing, games
 
     with open_store(home, writes=True) as store:
         if not (name and (changed := games.forget_submitter(store, name))):
             raise InputError(f"no listed game was submitted under the name {name!r}")
+        erasing.set_due(store)
         log_action(store, "volunteer forget --submitter", detail=counted(changed, "game"))
     click.echo(
         json.dumps({"games": changed}) if as_json else f"Erased the name from {counted(changed, 'game')}."
@@ -159,13 +160,13 @@ def _forget_submitter(home: Path, name: str, as_json: bool) -> None:
 @click.option("--submitter", is_flag=True, help="WHO is a name typed into open submissions.")
 def forget(who: str, submitter: bool, home: Path, as_json: bool) -> None:
     """Erase a name and team for good. Games and credit stay."""
-    from beggar_coordinator.home import open_home
-    from beggar_coordinator.store import profiles
+    from beggar_coordinator.home import DATABASE_FILE
+    from beggar_coordinator.store import erasing, profiles
 
     if submitter:
         _forget_submitter(home, harmless(who), as_json)
     else:
         with _change(home, who, as_json, "forget") as (store, chosen):
             profiles.forget(store, chosen, time.time())
-    with closing(open_home(home)[1]) as store:
-        store.clear_log()
+    if not erasing.erase(home / DATABASE_FILE):
+        click.echo("Another program is reading the old pages, so the server will erase them later.", err=True)

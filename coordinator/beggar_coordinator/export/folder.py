@@ -2,13 +2,11 @@
 
 import ctypes
 import os
-import secrets
-import shutil
 import sys
 from pathlib import Path
 
 from beggar.errors import BeggarError, InputError
-from beggar.files import writing
+from beggar.files import scratch_folder, writing
 from beggar.protocol import manifest
 
 _HERE, _EXCHANGE = -100, 2  # AT_FDCWD and RENAME_EXCHANGE
@@ -64,8 +62,9 @@ def replace(folder: Path, files: dict[str, bytes]) -> None:
     folder = folder.resolve()
     check_replaceable(folder)
     must_stay = _must_stay(folder)
-    draft = (folder if must_stay else folder.parent) / f".{folder.name}.{secrets.token_hex(4)}.draft"
-    try:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(folder if must_stay else folder.parent) as scratch:
+        draft = scratch / "new"
         for name, data in files.items():
             with writing(folder / name):
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -76,5 +75,3 @@ def replace(folder: Path, files: dict[str, bytes]) -> None:
             _swap(draft, folder)
         else:
             draft.rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

@@ -11,6 +11,7 @@ from beggar_coordinator.settings import Settings
 from beggar_coordinator.store import (
     audits,
     campaigns,
+    clock,
     progress,
     ranges,
     refusals,
@@ -86,6 +87,7 @@ def judge(
     """A second verdict on the same unit changes nothing."""
     unit = units.get(store, unit_id)
     if unit.state == State.RETURNED:
+        clock.follow(store, now)
         _decide(store, settings, unit, verdict, chance, now)
         ending.release(store, unit_id)
     return receipts.receipt_for(units.get(store, unit_id))

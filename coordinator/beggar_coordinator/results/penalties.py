@@ -14,7 +14,8 @@ log = logging.getLogger(__name__)
 
 def _take_back(store: Store, unit: Lease, code: Code, reason: str, now: float) -> None:
     if unit.credit:
-        volunteers.add_credit(store, unit.volunteer, unit.campaign, -unit.credit, -1, unit.judged or now)
+        earned = min(unit.judged or now, now)  # the clock may have been set back
+        volunteers.add_credit(store, unit.volunteer, unit.campaign, -unit.credit, -1, earned)
         ranges.free(store, unit.id, "credited")
     units.mark_judged(store, unit.id, 0, code, reason, now)
 

@@ -1,6 +1,7 @@
 """Step 2: take each result in the inbox through replay and the judge, and try again if that fails.
 
-The inbox is the only durable state, so a restart loses nothing but time.
+The inbox is the only durable state, so a restart loses nothing but time. A result that keeps failing is set
+aside, so that it holds up no other. Its fault may be the machine's and pass, so it is never given up on.
 """
 
 import asyncio
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 
 TRIES = 5
 _RETRY_SECONDS = 2.0
+_REST_SECONDS = (30, 3600)  # between tries of a result that is set aside: at first, and at most
 _BUSY_SECONDS = (5.0, 600.0)  # the least and the most that a machine is asked to stay away
 
 
@@ -39,14 +41,11 @@ def _least_listed(store: Store, campaign: int, _second: int) -> int:
     return games.least_listed(store, campaign)
 
 
-def _next_step(store: Store, unit_id: str) -> ReplayTask | Receipt | None:
-    """None while the result is set aside."""
+def _next_step(store: Store, unit_id: str) -> ReplayTask | Receipt:
     if not (unit := units.find(store, unit_id)):
         return receipts.receipt_for_unknown(unit_id)
     if unit.state == State.JUDGED:
         return receipts.receipt_for(unit)
-    if inbox.is_set_aside(store, unit_id):
-        return None
     least_listed = _least_listed(store, unit.campaign, int(time.monotonic()))
     return ReplayTask(issuing.as_message(store, unit), inbox.frame(store, unit_id), least_listed)
 
@@ -60,6 +59,8 @@ class ResultQueue:
         self._receipts: dict[str, asyncio.Future[Receipt]] = {}
         self._waiting_since: dict[str, float] = {}  # the oldest first; none of them is set aside
         self._failures: Counter[str] = Counter()
+        self._resting: dict[str, float] = {}  # those that are set aside, each with the time of its next try
+        self._stuck: set[str] = set()  # those that have been set aside since any replay last worked
         self._salvage_thread = low_priority_threads(1, "salvage")
 
     def add(self, unit: str) -> Awaitable[Receipt]:
@@ -80,6 +81,11 @@ class ResultQueue:
     def waiting(self) -> int:
         return len(self._waiting_since)
 
+    @property
+    def problem(self) -> str | None:
+        """In words that the public may see."""
+        return "results cannot be checked" if self._stuck else None
+
     def seconds_to_stay_away(self) -> float:
         """0 unless the backlog is long. It is about the wait of the oldest result, spread out by chance."""
         if self.waiting < self._settings.busy_backlog:
@@ -89,12 +95,17 @@ class ResultQueue:
         return round(min(most, max(least, waited) * self._chance.uniform(1, 2)))
 
     async def follow_inbox(self) -> None:
-        """Take up what an earlier run left, and what an operator has put back or discarded."""
-        for unit in await self._store.read(inbox.waiting):
+        """Take up what an earlier run left, what has rested, and what an operator has dealt with."""
+        for unit in await self._store.read(inbox.every):
             self.add(unit)
-        if set_aside := self._receipts.keys() - self._waiting_since.keys():
-            for unit in set_aside - {each.unit for each in await self._store.read(inbox.all_set_aside)}:
-                self._enqueue(unit)
+        if resting := dict(self._resting):
+            set_aside = {each.unit for each in await self._store.read(inbox.all_set_aside)}
+            for unit, due in resting.items():
+                if unit not in set_aside:
+                    del self._failures[unit]
+                if unit not in set_aside or due <= time.monotonic():
+                    del self._resting[unit]
+                    self._enqueue(unit)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as workers:
@@ -102,11 +113,10 @@ class ResultQueue:
                 workers.create_task(self._work())
 
     def _enqueue(self, unit: str) -> None:
-        if unit not in self._waiting_since:
-            self._waiting_since[unit] = time.monotonic()
-            self._queue.put_nowait(unit)
+        self._waiting_since[unit] = time.monotonic()
+        self._queue.put_nowait(unit)
 
-    async def _replay_and_judge(self, unit: str) -> Receipt | None:
+    async def _replay_and_judge(self, unit: str) -> Receipt:
         step = await self._store.read(_next_step, unit)
         if not isinstance(step, ReplayTask):
             return step
@@ -117,6 +127,7 @@ class ResultQueue:
         receipt = await self._store.write(
             judge.judge, self._settings, unit, verdict, self._chance, time.time()
         )
+        self._stuck.clear()
         metrics.results.labels(receipt.code).inc()
         event = {"event": "judged", "unit": unit, "volunteer": step.unit.volunteer, "code": receipt.code}
         log.debug("Unit %s: %s.", unit, receipt.code, extra=event | {"credit": str(receipt.credit)})
@@ -130,24 +141,30 @@ class ResultQueue:
             is_bug = self._failures[unit] == 1 and not isinstance(error, BeggarError)
             text = "Could not check unit %s, on try %s: %s"
             log.warning(text, unit, self._failures[unit], cause, exc_info=is_bug, extra=event)
-        if self._failures[unit] >= TRIES:
-            await self._store.write(inbox.set_aside, unit, cause, time.time())
+        if (further_tries := self._failures[unit] - TRIES) < 0:
+            return
+        await self._store.write(inbox.set_aside, unit, cause, time.time())
+        first, most = _REST_SECONDS
+        self._resting[unit] = time.monotonic() + min(first * 2**further_tries, most)
+        del self._waiting_since[unit]
+        if not further_tries:
+            self._stuck.add(unit)
             advice = "see `beggar-coordinator inbox list`"
             log.error("Set unit %s aside: %s.", unit, advice, extra=event | {"event": "set_aside"})
 
     async def _try(self, unit: str) -> bool:
-        """Return whether it needs no other try. The result is safe in the inbox, whatever goes wrong."""
+        """Return whether it needs no try soon. The result is safe in the inbox, whatever goes wrong."""
         try:
             receipt = await self._replay_and_judge(unit)
         except (UnavailableError, UnansweredError):
             raise
         except Exception as error:
             await self._note_failure(unit, error)
-            return False
+            return unit in self._resting
         del self._waiting_since[unit], self._failures[unit]
         self.lengthening.note_judged(self.waiting, time.monotonic())
-        if receipt:
-            self._receipts.pop(unit).set_result(receipt)
+        self._stuck.discard(unit)
+        self._receipts.pop(unit).set_result(receipt)
         return True
 
     async def _work(self) -> None:

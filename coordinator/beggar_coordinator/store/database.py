@@ -1,4 +1,9 @@
-"""The connection, and its transactions."""
+"""The connection, and its transactions.
+
+Before 3.51.3, SQLite can lose a commit that one connection makes just as another begins a checkpoint: the
+"WAL-reset bug" of https://sqlite.org/wal.html. Any commit may end in a checkpoint, after SQLite's own write
+lock has been let go. So whatever writes or checkpoints here also holds a lock file until it has done both.
+"""
 
 import os
 import sqlite3
@@ -7,6 +12,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from beggar.errors import BeggarError
@@ -15,6 +21,7 @@ from beggar_coordinator.store.names import searchable
 from beggar_coordinator.store.schema import migrations
 
 Row = TypeVar("Row")
+_LEAST_SQLITE = 3, 35  # for RETURNING, and ON CONFLICT with no target
 _BUSY_SECONDS = 30
 _CACHE_KIB, _PAGE_BYTES = 32 * 1024, 4096
 _WAL_BYTES_KEPT = 16 * 2**20  # a backup or a check makes the log grow while it reads
@@ -69,7 +76,11 @@ class Store:
         self, path: Path | str, migration_lock: Callable[[], AbstractContextManager[Any]] = nullcontext
     ) -> None:
         """An older database is migrated, while `migration_lock` is held."""
+        if sqlite3.sqlite_version_info < _LEAST_SQLITE:
+            needed, found = ".".join(map(str, _LEAST_SQLITE)), sqlite3.sqlite_version
+            raise BeggarError(f"a coordinator needs SQLite {needed} or later, and this Python has {found}")
         self.path = path
+        self._write_lock = None if path == ":memory:" else FileLock(f"{path}.lock", thread_local=False)
         self.tails: dict[int, Tail] = {}  # fitted from `samples`, by campaign
         with _explained(self.path):
             connection = sqlite3.connect(
@@ -109,14 +120,26 @@ class Store:
         """Rebuild a file that a migration has left mostly empty, or that is too old to shrink by itself."""
         is_mostly_empty = 2 * self.value("PRAGMA freelist_count") > self.value("PRAGMA page_count")
         if is_mostly_empty or not self.value("PRAGMA auto_vacuum"):
-            with suppress(sqlite3.OperationalError):  # with no room for that, it still reuses its free pages
+            # With no room for that, it still reuses its free pages.
+            with self.as_only_writer(), suppress(sqlite3.OperationalError):
                 self.run("PRAGMA auto_vacuum = INCREMENTAL")
                 self.run("VACUUM")
 
     @contextmanager
+    def as_only_writer(self) -> Iterator[None]:
+        """A block in which no other connection writes or checkpoints. Transactions may be made within it."""
+        try:
+            held = self._write_lock and self._write_lock.acquire(_BUSY_SECONDS, poll_interval=0.005)
+        except OSError as error:
+            cause = "database is locked" if isinstance(error, Timeout) else error
+            raise UnavailableError(f"cannot use the database {self.path}: {cause}") from error
+        with held or nullcontext(), _explained(self.path):
+            yield
+
+    @contextmanager
     def transaction(self, writes: bool = True) -> Iterator[None]:
         """A writer takes its lock at once: a deferred one fails beside an operator's command."""
-        with _explained(self.path):
+        with self.as_only_writer() if writes else _explained(self.path):
             self.db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             try:
                 yield
@@ -154,12 +177,6 @@ class Store:
             self.run("VACUUM INTO CAST(? AS TEXT)", os.fsencode(path))
         except sqlite3.DatabaseError as error:
             raise StoreError(f"cannot copy the database {self.path} to {path}: {error}") from error
-
-    def clear_log(self) -> None:
-        """Old versions of pages, and any names in them, stay in the write-ahead log until this."""
-        with _explained(self.path):
-            self.run("PRAGMA busy_timeout = 200")  # the server's writes wait while this waits for readers
-            self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
         cursor: sqlite3.Cursor = self.db.conn.execute(sql, values)

@@ -1,4 +1,4 @@
-"""Results that wait for their verdict. One that keeps failing stays here, set aside for the operator."""
+"""Results waiting for a verdict. One that keeps failing stays here, set aside, and is tried less often."""
 
 from dataclasses import dataclass
 
@@ -20,19 +20,15 @@ def put(store: Store, unit: str, frame: bytes, now: float) -> None:
     store.run("UPDATE units SET state = 'returned' WHERE id = ?", unit)
 
 
-def waiting(store: Store) -> list[str]:
-    """The oldest first."""
-    return [row[0] for row in store.run(f"SELECT unit {_WAITING} ORDER BY received")]
+def every(store: Store) -> list[str]:
+    """The units, the oldest first."""
+    return [row[0] for row in store.run("SELECT unit FROM inbox ORDER BY received")]
 
 
 def backlog(store: Store, now: float) -> tuple[int, float]:
     """How many wait, and for how many seconds the oldest has."""
     results, oldest = store.run(f"SELECT count(*), min(received) {_WAITING}").fetchone()
     return results, max(0.0, now - oldest) if results else 0.0
-
-
-def is_set_aside(store: Store, unit: str) -> bool:
-    return bool(store.value("SELECT 1 FROM set_aside WHERE unit = ?", unit))
 
 
 def frame(store: Store, unit: str) -> bytes:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from beggar.protocol.messages import ListedMachine
-from beggar_coordinator.store import tallies
+from beggar_coordinator.store import erasing, tallies
 from beggar_coordinator.store.database import Store
 
 _NAME, _TEAM = "coalesce(hidden_name, name)", "coalesce(hidden_team, team)"
@@ -87,6 +87,7 @@ def forget(store: Store, volunteer: str, now: float) -> None:
     set_name(store, volunteer, "")
     set_team(store, volunteer, "", now)
     store.run("UPDATE volunteers SET forgotten = ? WHERE id = ?", now, volunteer)
+    erasing.set_due(store)
 
 
 def ban_on(store: Store, volunteer: str) -> str | None:

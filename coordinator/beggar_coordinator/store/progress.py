@@ -34,8 +34,8 @@ def note_unit(store: Store, unit: Lease, deals: int, now: float) -> None:
 
 def speed(store: Store, campaign: int, now: float) -> float:
     """Deals credited a second over the last hour, or since work began if that is later."""
-    sql = "SELECT total(deals), min(since) FROM activity WHERE campaign = ? AND minute > ?"
-    deals, since = store.run(sql, campaign, int(now // 60) - _ACTIVE_MINUTES).fetchone()
+    sql = "SELECT total(deals), min(since) FROM activity WHERE campaign = ? AND ? - minute BETWEEN -1 AND ?"
+    deals, since = store.run(sql, campaign, int(now // 60), _ACTIVE_MINUTES - 1).fetchone()
     return float(deals / min(max(now - since, 1), 60 * _ACTIVE_MINUTES)) if deals else 0.0
 
 

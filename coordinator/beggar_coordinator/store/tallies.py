@@ -13,6 +13,7 @@ from beggar_coordinator.store import names
 from beggar_coordinator.store.database import Store
 
 _HALF_LIFE = 7 * DAY
+_PER_DAY = log(2) * DAY / _HALF_LIFE  # what a deal that has just been earned adds to a rate
 _KEYS = {"volunteers": "id", "teams": "name"}
 ORDERS = {"credit": "total DESC, number", "recent": "recent DESC, number"}
 
@@ -56,7 +57,7 @@ def _add(store: Store, table: str, key: str, deals: int, per_day: float, now: fl
 
 def add(store: Store, volunteer: str, deals: int, earned: float) -> None:
     """Credit is taken back as negative deals, with the time at which it was earned."""
-    per_day = deals * log(2) * DAY / _HALF_LIFE
+    per_day = deals * _PER_DAY
     _add(store, "volunteers", volunteer, deals, per_day, earned)
     _add(
         store,
@@ -66,6 +67,20 @@ def add(store: Store, volunteer: str, deals: int, earned: float) -> None:
         per_day,
         earned,
     )
+
+
+def shift_recent(store: Store, seconds: float) -> None:
+    """Keep every rate as it was, though the clock has been set forward by this much."""
+    for table in _KEYS:
+        store.run(f"UPDATE {table} SET recent = recent + ? WHERE recent != 0", seconds / _HALF_LIFE)
+
+
+def cap_recent(store: Store, now: float) -> None:
+    """No rate can be more than if all its credit had just been earned."""
+    for table in _KEYS:
+        for row, total in store.run(f"SELECT rowid, total FROM {table} WHERE total > 0").fetchall():
+            most = log2(total * _PER_DAY) + now / _HALF_LIFE
+            store.run(f"UPDATE {table} SET recent = ?1 WHERE rowid = ?2 AND recent > ?1", most, row)
 
 
 def team_named(store: Store, typed: str) -> str:

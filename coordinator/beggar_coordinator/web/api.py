@@ -217,11 +217,13 @@ class Api:
         return await self._service.store.browse(page)
 
     async def _read_body(self, request: Request) -> bytes:
-        body = b""
+        body, too_large = b"", ApiError(413, "too_large", f"a submission has at most {_MAX_BODY} bytes")
+        if int(request.headers.get("content-length", 0)) > _MAX_BODY:
+            raise too_large
         try:
             async for chunk in request.stream():
                 if len(body := body + chunk) > _MAX_BODY:
-                    raise ApiError(413, "too_large", f"a submission has at most {_MAX_BODY} bytes")
+                    raise too_large
         except ClientDisconnect:
             raise InputError("the request was cut short") from None
         return body

@@ -9,8 +9,8 @@ import ssl
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +38,13 @@ from beggar_coordinator.web.browser_engine import BrowserEngine
 from beggar_coordinator.web.connection import Connection, Online
 from beggar_coordinator.web.download import wheel_route
 from beggar_coordinator.web.gate import Gate
+from beggar_coordinator.web.http import Http, OpenFiles
 from beggar_coordinator.web.page import page_routes
 
 log = logging.getLogger(__name__)
 
 _PING_SECONDS = (60.0, 180.0)  # clients ping more often; this only finds those that have vanished
+_UNREAD_MILLISECONDS = 180_000
 _SWITCH_SECONDS = 0.001  # the store's thread waits this long for the GIL after each statement, at worst
 
 
@@ -69,6 +71,7 @@ class _Websocket(WebSocketsSansIOProtocol):
 def _app(
     service: Service,
     online: Online,
+    files: OpenFiles,
     engine: BrowserEngine,
     public_url: str | None,
     about: project.About,
@@ -76,7 +79,7 @@ def _app(
     gate = Gate(service.settings)
 
     async def health(_: Request) -> Response:
-        if problem := service.store.health.problem(time.monotonic()):
+        if problem := service.problem or files.problem:
             return JSONResponse({"status": "failing", "error": problem}, 503)
         return JSONResponse({"status": "ok"})
 
@@ -118,22 +121,14 @@ def _bind(host: str, port: int) -> socket.socket:
         cause = (error.strerror or str(error)).partition(" (while")[0]
         raise BeggarError(f"cannot listen on {host} port {port}: {cause}; see --host and --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    if sys.platform == "linux":  # or a caller that never reads its answer would be kept for ever
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
     return listener
-
-
-def _allow_many_connections() -> None:
-    """Each is an open file, and a process usually starts with leave for only 1,024."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, hard if hard > 0 else 2**16), hard))
 
 
 def serve(service: Service, listening: Listening, about: project.About, chores: Sequence[Chore]) -> None:
     """Print the URL to join on standard output, and run, with these chores too, until a signal comes."""
-    _allow_many_connections()
+    files = OpenFiles()
     listener = _bind(listening.host, listening.port)
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(listening.host, listening.host)
     address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
@@ -142,7 +137,8 @@ def serve(service: Service, listening: Listening, about: project.About, chores: 
     online: Online = {}
     engine = BrowserEngine()
     config = uvicorn.Config(
-        _app(service, online, engine, listening.public_url, about),
+        _app(service, online, files, engine, listening.public_url, about),
+        http=partial(Http, files),  # type: ignore[arg-type]
         ws=_Websocket,
         ws_per_message_deflate=False,  # compression would cost more memory than all the rest
         ws_max_size=MAX_MESSAGE_BYTES,

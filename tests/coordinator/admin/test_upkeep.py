@@ -3,7 +3,9 @@
 import errno
 import json
 import shutil
+import signal
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -15,6 +17,7 @@ from beggar_coordinator.home import open_home
 from beggar_coordinator.results import settling
 from beggar_coordinator.store import packing, units
 from support.old_home import unpack
+from support.processes import CHECKOUT, run
 
 FIRST_RANGE = "campaign = 1 AND start = 0"
 
@@ -111,6 +114,35 @@ def test_a_damaged_backup_restores_nothing(tmp_path, command):
         shutil.rmtree(new, ignore_errors=True)
 
 
+def test_an_encrypted_backup_is_named_as_such_and_left_alone(tmp_path, command):
+    command("backup", backup := tmp_path / "b.zip")
+    data = bytearray(backup.read_bytes())
+    data[data.rindex(b"PK\x01\x02") + 8] |= 1  # the last entry's flag
+    backup.write_bytes(data)
+    for done in (command("restore", backup, home=tmp_path / "new"), command("backup", backup)):
+        assert (done.exit_code, "is encrypted" in done.stderr) == (2, True)
+    assert backup.read_bytes() == data
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("action", ["backup", "export", "restore"])
+def test_a_killed_command_leaves_no_draft_or_none_that_outlasts_the_next(
+    tmp_path, command, monkeypatch, action
+):
+    monkeypatch.chdir(CHECKOUT / "tests")
+    (out := tmp_path / "out").mkdir()
+    command("backup", tmp_path / "b.zip")
+    path, home = {"backup": (out, tmp_path), "export": (out / "site", tmp_path)}.get(
+        action, (tmp_path / "b.zip", out)
+    )
+    for number, drafts in ((signal.SIGTERM, 0), (signal.SIGKILL, 1)):
+        killed = ("-m", "support.killed_coordinator", str(int(number)))
+        assert run(action, path, "--home", home, program=killed).returncode in (-number, 128 + number)
+        assert len(list(out.glob(".*"))) == drafts
+    assert command(action, path, home=home).exit_code == 0
+    assert list(out.glob(".*")) == []
+
+
 def contents(home):
     return {path.name: path.read_bytes() for path in home.iterdir()}
 
@@ -152,7 +184,7 @@ def test_a_home_that_was_left_half_made_is_still_new(tmp_path, monkeypatch):
         patch.setattr("beggar_coordinator.kinds.registry.open_campaign", lambda *_, **__: 1 / 0)
         open_home(tmp_path / "new", create=True)
     open_home(tmp_path / "new", create=True)[1].close()
-    assert sorted(contents(tmp_path / "new")) == ["beggar.db", "coordinator.key"]
+    assert sorted(contents(tmp_path / "new")) == ["beggar.db", "beggar.db.lock", "coordinator.key"]
 
 
 def test_a_folder_keeps_the_latest_backups_and_another_projects_are_left_alone(tmp_path, command):

@@ -1,4 +1,5 @@
 import asyncio
+import pickle
 
 import psutil
 import pytest
@@ -29,7 +30,7 @@ async def test_a_result_that_keeps_failing_in_threads_is_set_aside_until_the_ope
     running, stuck = asyncio.create_task(verifying.run()), verifying.add(bad.unit)
     async with asyncio.timeout(PATIENCE):
         assert (await verifying.add(good.unit)).credit == good.count
-        while not await access.read(inbox.is_set_aside, bad.unit):
+        while not await access.read(inbox.all_set_aside):
             await asyncio.sleep(0.01)
         await access.write(ending.discard, bad.unit, "", beside.now)
         while not stuck.done():
@@ -38,6 +39,36 @@ async def test_a_result_that_keeps_failing_in_threads_is_set_aside_until_the_ope
     running.cancel()
     assert (stuck.result().code, caplog.text.count("Could not check")) == ("discarded", queue.TRIES)
     beside.check()
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_a_result_is_credited_once_the_machines_fault_has_passed(
+    access, tmp_path, monkeypatch, restarts
+):
+    monkeypatch.setattr(queue, "_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(queue, "_REST_SECONDS", (PATIENCE if restarts else 0,) * 2, raising=False)
+    beside = Project(path=tmp_path / "beggar.db", unit_seconds=0.01)
+    result = honest_result(beside.lease(machine := beside.join()))
+    intake.admit(beside.store, machine.volunteer, result, encode(result, Key()), beside.now)
+
+    async def serve(verifying, until):
+        running = asyncio.create_task(verifying.run())
+        async with asyncio.timeout(PATIENCE):
+            while not until():
+                await verifying.follow_inbox()
+                await asyncio.sleep(0.01)
+        return running
+
+    first, second = (queue.ResultQueue(access, beside.settings, LocalPool(1)) for _ in range(2))
+    with monkeypatch.context() as fault:
+        fault.setattr(ReplayTask, "run", lambda _: pickle.loads(b""))  # as a truncated compile cache does
+        before = await serve(first, lambda: first.problem)
+        assert [each.unit for each in inbox.all_set_aside(beside.store)] == [result.unit]
+    later = second if restarts else first
+    after = await serve(later, lambda: beside.credit(machine))
+    before.cancel(), after.cancel()
+    assert (beside.credit(machine), later.problem) == (result.count, None)
+    assert inbox.all_set_aside(beside.store) == []
 
 
 async def test_a_busy_pool_replays_in_a_child_and_goes_on_without_it_when_it_is_killed(monkeypatch):
