@@ -17,6 +17,7 @@ from beggar.engine.search.sweep import sweep
 from beggar.engine.sieves.cuda import cards
 from beggar.game.cards import CAMICIA, STANDARD, Deck
 from beggar.game.rules import Setup
+from support.extras import cuda_extra
 from support.known import LOOPY, SMALL
 from support.processes import CHECKOUT, run, run_json
 
@@ -27,6 +28,8 @@ NO_GPU = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
 
 @pytest.fixture(autouse=True)
 def the_cuda_extra():
+    if "numba-cuda" not in cuda_extra():
+        pytest.skip("numba-cuda has no wheels for this system or this Python")
     if not find_spec("numba_cuda"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests need the cuda extra")
 
