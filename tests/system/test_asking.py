@@ -2,6 +2,8 @@
 
 import plistlib
 import shlex
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -139,3 +141,13 @@ def test_a_dead_project_is_left_while_the_client_works_for_another(processes, pr
     )
     assert (run_json("status", *home)["running"], second.stop()) == (True, 0)
     assert [each["url"] for each in run_json("projects", *home)["projects"]] == [project.url]
+
+
+def test_a_name_and_team_that_are_given_replace_those_of_a_restored_backup(processes, coordinator):
+    for _ in range(2):
+        client = processes.client(coordinator.url, "ann", "--team", "Aces", "--paused")
+        client.says("Connected")
+        client.stop()
+        assert coordinator.sql("SELECT name, team FROM volunteers") == [("ann", "Aces")]
+        with closing(sqlite3.connect(coordinator.home / "beggar.db")) as database, database:
+            database.execute("UPDATE volunteers SET name = 'older', team = ''")

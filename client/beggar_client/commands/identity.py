@@ -27,7 +27,7 @@ def _tell_projects(
 ) -> None:
     import asyncio
 
-    from beggar_client.network.connection import OfflineError
+    from beggar_client.network.dialling import OfflineError
     from beggar_client.volunteer.home import read_memory
     from beggar_client.volunteer.visits import Visitor
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from collections.abc import Collection
 from logging.handlers import RotatingFileHandler
 
 from beggar.cli_support.logs import log_to_stderr
@@ -25,8 +26,14 @@ def _log_to_file(home: Home) -> None:
 
 
 async def run_session(
-    home: Home, settings: Settings, project: Address | LocalCoordinator, units: int | None, headless: bool
+    home: Home,
+    settings: Settings,
+    project: Address | LocalCoordinator,
+    units: int | None,
+    headless: bool,
+    given_profile: Collection[str],
 ) -> None:
+    """`given_profile` holds those of "name" and "team" that were on the command line."""
     if headless:
         if sys.stderr is None:
             _log_to_file(home)
@@ -37,6 +44,7 @@ async def run_session(
 
         events = EventLog.install()
     volunteer = Volunteer(home, settings, units)
+    volunteer.conversation.insists_on = given_profile
     stopper = Stopper(volunteer)
     stopper.listen()
     if headless:

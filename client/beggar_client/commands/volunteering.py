@@ -51,7 +51,7 @@ def _volunteer(
     from beggar_client.commands.session import run_session
 
     has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    asyncio.run(run_session(opened, settings, joined, units, headless or not has_terminal))
+    asyncio.run(run_session(opened, settings, joined, units, headless or not has_terminal, profile))
 
 
 @click.command()

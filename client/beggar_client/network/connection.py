@@ -31,7 +31,7 @@ from beggar.protocol.messages import (
 )
 from beggar.work.kinds import KINDS
 from beggar_client.network.address import Address
-from beggar_client.network.dialling import DialError, cause_of, dial
+from beggar_client.network.dialling import OfflineError, cause_of, dial
 
 _SIGNED = {message.kind: message for message in (Unit, Wait, Receipt, Standing, Leaders)}
 _ANSWER_SECONDS = 30.0
@@ -42,14 +42,6 @@ class Identity(NamedTuple):
     machine: bytes
     name: str = ""
     team: str = ""
-
-
-class OfflineError(Exception):
-    """The connection failed or ended, and another try may work."""
-
-    def __init__(self, cause: str, code: str = "", retry: float = 0.0) -> None:
-        super().__init__(cause)
-        self.code, self.retry = code, retry
 
 
 class RefusedError(BeggarError):
@@ -145,8 +137,6 @@ async def open_connection(address: Address, identity: Identity, proxy: str) -> A
     try:
         async with await dial(address, proxy) as websocket:
             yield Connection(websocket, address, identity)
-    except DialError as error:
-        raise OfflineError(str(error)) from None
     except ProtocolError as error:
         raise OfflineError(f"refused a message, as {error}") from None
     except (WebSocketException, TimeoutError) as error:

@@ -7,13 +7,20 @@ from functools import partial
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, ProxyError, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidProxyStatus,
+    InvalidStatus,
+    ProxyError,
+    WebSocketException,
+)
 
 from beggar.protocol.messages import MAX_MESSAGE_BYTES
 from beggar.text import harmless
 from beggar_client.network.address import MAX_REDIRECTS, Address, redirect_target
 from beggar_client.network.background import in_background
 from beggar_client.network.http import is_coordinator
+from beggar_client.network.retries import retry_after
 from beggar_client.network.tls import tls_context
 
 _PING_SECONDS = (15.0, 45.0)  # so that a fleet that connected together does not ping together
@@ -21,10 +28,16 @@ _NO_UPGRADE = (
     "its page answers but its websocket does not, so a proxy on the way drops the Upgrade header; "
     "the project's operator, or your network's, must let websockets through"
 )
+_REFUSALS = 401, 403, 407  # which a proxy or a firewall gives in a coordinator's place
 
 
-class DialError(Exception):
-    """No websocket was opened. The text says why."""
+class OfflineError(Exception):
+    """The connection failed or ended, and another try may work."""
+
+    def __init__(self, cause: str, code: str = "", retry: float = 0.0) -> None:
+        super().__init__(cause)
+        self.code, self.retry = code, retry
+        self.is_other_server = False  # whether some other web server seems to have answered
 
 
 class _ConnectOnce(connect):
@@ -38,7 +51,7 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, InvalidStatus):
         status = error.response.status_code
         return f"the server answered HTTP {status}" + (
-            ", so it is no Beggar coordinator" if status < 429 else ""
+            ", so a proxy or firewall on the way may be refusing it" if status in _REFUSALS else ""
         )
     if isinstance(error, ssl.SSLCertVerificationError):
         why = getattr(error, "verify_message", None) or error
@@ -53,6 +66,15 @@ def cause_of(error: Exception) -> str:
         (WebSocketException, "it hung up, or is no websocket server"),
     )
     return next((cause for kind, cause in causes if isinstance(error, kind)), harmless(str(error)))
+
+
+def _offline(error: Exception, note: str) -> OfflineError:
+    offline = OfflineError(cause_of(error) + note)
+    if isinstance(error, InvalidStatus | InvalidProxyStatus):
+        answer = error.response
+        offline.retry = max(map(retry_after, answer.headers.get_all("Retry-After")), default=0.0)
+        offline.is_other_server = answer.status_code < 429 and answer.status_code not in _REFUSALS
+    return offline
 
 
 def _connect(address: Address, route: str | None) -> connect:
@@ -78,7 +100,7 @@ async def _follow_answer(address: Address, proxy: str, answer: InvalidStatus) ->
     if status in (301, 302, 303, 307, 308) and locations:
         return Address.parse(redirect_target(f"{address.url}/ws", locations[0]))
     if status < 429 and await in_background(partial(is_coordinator, address, proxy)):
-        raise DialError(_NO_UPGRADE)
+        raise OfflineError(_NO_UPGRADE)
     raise answer
 
 
@@ -92,5 +114,5 @@ async def dial(address: Address, proxy: str) -> ClientConnection:
             except InvalidStatus as answer:
                 address = await _follow_answer(address, proxy, answer)
     except (OSError, ValueError, WebSocketException) as error:
-        raise DialError(cause_of(error) + (" (through a proxy; see --proxy)" if route else "")) from None
-    raise DialError(f"it redirects more than {MAX_REDIRECTS} times")
+        raise _offline(error, " (through a proxy; see --proxy)" if route else "") from None
+    raise OfflineError(f"it redirects more than {MAX_REDIRECTS} times")

@@ -11,7 +11,8 @@ from beggar.protocol.keys import fingerprint
 from beggar.protocol.messages import Message, Receipt, Welcome
 from beggar_client.network.address import Address
 from beggar_client.network.background import in_background
-from beggar_client.network.connection import Connection, Identity, OfflineError, open_connection
+from beggar_client.network.connection import Connection, Identity, open_connection
+from beggar_client.network.dialling import OfflineError
 from beggar_client.network.http import coordinator_behind
 from beggar_client.network.retries import Retries
 
@@ -72,7 +73,10 @@ class Link:
             except OfflineError as offline:
                 self._retries.note_failure(time.monotonic() - began)
                 self._retries.has_worked |= bool(offline.code)
-                if (named := await self._follow_export(address, route.proxy)) != address:
+                if (
+                    not offline.retry
+                    and (named := await self._follow_export(address, route.proxy)) != address
+                ):
                     address = named
                 else:
                     await self._wait_to_retry(address, offline)
@@ -87,7 +91,8 @@ class Link:
 
     async def _wait_to_retry(self, address: Address, offline: OfflineError) -> None:
         if self._retries.should_give_up:
-            raise BeggarError(f"cannot join {address.url}: {offline}") from None
+            verdict = ", so it is no Beggar coordinator" if offline.is_other_server else ""
+            raise BeggarError(f"cannot join {address.url}: {offline}{verdict}") from None
         self._speaker.disconnected(address.url, offline)
         route, retry_at = self._speaker.route(), time.monotonic() + self._retries.delay(offline.retry)
         while (left := retry_at - time.monotonic()) > 0 and route == self._speaker.route():

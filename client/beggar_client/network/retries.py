@@ -1,6 +1,8 @@
 """When to connect again, and when to give up."""
 
 import random
+import time
+from email.utils import mktime_tz, parsedate_tz
 
 LONGEST_WAIT = 3600.0  # whatever the coordinator asks
 _STEADY_SECONDS = 30.0  # a connection that lasted this long starts the backoff afresh
@@ -11,6 +13,16 @@ _FIRST_TRIES = 5
 def backoff(failures: int) -> float:
     """Jittered, so that a fleet does not come back all at once."""
     return random.uniform(0.5, 1) * min(_LONGEST_BACKOFF, 2.0 ** min(failures - 1, 16))
+
+
+def retry_after(header: str) -> float:
+    """The seconds that an HTTP `Retry-After` asks for, as a number or a date; 0 if it is neither."""
+    try:
+        date = parsedate_tz(header)
+        seconds = mktime_tz(date) - time.time() if date else int(header)
+    except (ValueError, OverflowError):
+        return 0.0
+    return max(0.0, min(seconds, LONGEST_WAIT))
 
 
 class Retries:

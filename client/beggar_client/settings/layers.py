@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from beggar.cli_support.settings_files import no_such_setting, read_document
 from beggar.errors import InputError
-from beggar.files import write_whole
 from beggar.text import harmless
+from beggar_client.settings.own_files import write_own
 from beggar_client.settings.preferences import Preferences
 
 Values = dict[str, Any]
@@ -73,8 +73,7 @@ class Settings:
         checked, document = _checked(values), read_document(self.file)
         for key, value in checked.items():
             document[dashed if (dashed := key.replace("_", "-")) in document else key] = value
-        self.file.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(self.file, tomlkit.dumps(document).encode())
+        write_own(self.file, tomlkit.dumps(document).encode())
         self._saved |= checked
         self.drop_overrides(checked)
 

@@ -34,7 +34,9 @@ def system_proxy(url: str) -> str | None:
 
     parts, proxies = urlsplit(url), getproxies()
     kind = next((kind for kind in _KINDS[parts.scheme] if proxies.get(kind)), None)
-    if not kind or proxy_bypass(f"{parts.hostname}:{parts.port or (443 if parts.scheme == 'https' else 80)}"):
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    # macOS matches its exceptions against all that it is given, and `no_proxy` may name a port.
+    if not kind or any(map(proxy_bypass, (f"{parts.hostname}", f"{parts.hostname}:{port}"))):
         return None
     # macOS gives its SOCKS proxy an http:// address.
     text = f"socks://{proxies[kind].split('://')[-1]}" if kind == "socks" else proxies[kind]

@@ -6,18 +6,23 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from http import HTTPStatus
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from beggar.engine.exact import general
-from beggar.errors import BeggarError
+from beggar.errors import BeggarError, InputError
 from beggar.game.cards import Deck, read_deal
 from beggar.game.rules import CLASSIC, RULE_SETS, Setup
 from beggar.game.seeds import deal_of
 from beggar.protocol import manifest
 from beggar.protocol.keys import fingerprint
 from beggar.text import harmless
+from beggar_client.network.address import Address
+from beggar_client.network.http import HttpError, UnreachableError, fetch, is_coordinator
 
 _REQUIRED = ("games.json", "games.csv", "volunteers.json", "project.json")
+WHAT_VERIFY_NEEDS = "verify needs a statement, or the folder or URL of a whole export, with its manifest.json"
 
 
 class Findings(NamedTuple):
@@ -82,6 +87,8 @@ def check_export(read: Callable[[str], bytes], wanted: str | None) -> Findings:
                 deals.add(str(claim.get("deal")))
                 if falsehood := false_in(claim):
                     problems.append(harmless(f"{name}, the game {claim['deal']}: {falsehood}"))
+        except UnreachableError:
+            raise  # or each file would take as long to fail
         except (
             BeggarError,
             OSError,
@@ -93,3 +100,35 @@ def check_export(read: Callable[[str], bytes], wanted: str | None) -> Findings:
         ) as error:
             problems.append(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}")
     return Findings(signed, signer, len(deals), problems)
+
+
+def check_folder(folder: Path, wanted: str | None) -> Findings:
+    """`wanted` is the fingerprint that must have signed the export."""
+
+    def read(name: str) -> bytes:
+        if not (path := folder / name).is_file():
+            raise BeggarError(f"there is no file {path}")
+        manifest.check_size(name, path.stat().st_size)
+        return path.read_bytes()
+
+    if not (folder / manifest.MANIFEST).exists():
+        raise BeggarError(f"{folder} is no export: {WHAT_VERIFY_NEEDS}")
+    found = check_export(read, wanted)
+    found.problems.extend(
+        f"{name} is not in the manifest" for name in manifest.strangers(folder, found.manifest.names)
+    )
+    return found
+
+
+def check_site(address: Address, proxy: str, wanted: str | None) -> Findings:
+    try:
+        return check_export(lambda name: fetch(address, name, proxy), wanted)
+    except HttpError as error:
+        if error.status != HTTPStatus.NOT_FOUND:
+            raise
+    if is_coordinator(address, proxy):
+        raise InputError(
+            f"{address.url} is a live coordinator, whose pages are not signed: verify needs an export of it, "
+            "which its operator makes with `beggar-coordinator export`"
+        )
+    raise BeggarError(f"{address.url} is no export: {WHAT_VERIFY_NEEDS}")

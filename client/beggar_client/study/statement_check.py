@@ -8,7 +8,7 @@ from beggar.game.records import WHERE_TO_REPORT, WORLD_RECORD
 from beggar.protocol.keys import fingerprint
 from beggar.protocol.statements import Statement, read_signed
 from beggar.text import counted, decode_text, public_name
-from beggar_client.study.export_check import false_in
+from beggar_client.study.export_check import WHAT_VERIFY_NEEDS, false_in
 
 _MOST_BYTES = 2**16
 _CLAIMED = {"deal", "rules", "deck", "status", "cards"}
@@ -22,8 +22,11 @@ def check_statement(file: Path, wanted: str | None) -> Statement:
     """Check the signature, and replay the game. `wanted` is the fingerprint that must have signed it."""
     with file.open("rb") as stream:
         if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
-            raise InputError(f"{file} is too large to be a statement; for an export, name its folder")
-    statement = read_signed(decode_text(data, file))
+            raise InputError(f"{file} is too large to be a statement: {WHAT_VERIFY_NEEDS}")
+    try:
+        statement = read_signed(decode_text(data, file))
+    except InputError as error:
+        raise InputError(f"{error}: {WHAT_VERIFY_NEEDS}") from None
     if wanted not in (None, signer(statement)):
         raise BeggarError(f"the statement is signed by the key {signer(statement)}, not by {wanted}")
     if missing := sorted(_CLAIMED - statement.game.keys()):

@@ -1,7 +1,7 @@
 """What a volunteer says to a coordinator, and what it makes of the answers. It opens no socket."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from beggar.protocol.codec import ProtocolError
 from beggar.protocol.messages import (
@@ -46,6 +46,8 @@ class Conversation:
         on_receipt: Callable[[], None],
     ) -> None:
         self.wants_leaders = False
+        # Of "name" and "team", those to send even if sent before: the project may have restored a backup.
+        self.insists_on: Collection[str] = ()
         self._home, self._settings, self._stock, self._notices = home, settings, stock, notices
         self._units_wanted, self._on_receipt = units_wanted, on_receipt
         self._start_afresh()
@@ -68,13 +70,17 @@ class Conversation:
 
     def hello_fields(self, pin: str | None, identity: Identity) -> tuple[tuple[str, ...], tuple[str, ...]]:
         told = self._home.memory.told.get(pin or "", self._home.memory.imported_profile)
-        changed = tuple(field for field, text in _profile(identity).items() if text != told.get(field, ""))
+        changed = tuple(
+            field
+            for field, text in _profile(identity).items()
+            if text != told.get(field, "") or field in self.insists_on
+        )
         return tuple(self._stock.units), changed
 
     def connected(self, url: str, pin: str, identity: Identity, welcome: Welcome, is_local: bool) -> None:
         self._start_afresh()
         memory, before = self._home.memory, self._home.memory.model_copy(deep=True)
-        memory.told[pin] = _profile(identity)
+        memory.told[pin], self.insists_on = _profile(identity), ()
         if not is_local:
             memory.last_joined, memory.pins[url] = url, pin
         if memory != before:

@@ -8,9 +8,10 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from beggar.errors import BeggarError
-from beggar.files import claim, is_claimed, write_whole
+from beggar.files import claim, is_claimed
 from beggar.protocol.keys import Key
 from beggar.text import decode_text
+from beggar_client.settings.own_files import give_to_owner, write_own
 
 log = logging.getLogger(__name__)
 KEY_FILE = "volunteer.key"
@@ -60,6 +61,8 @@ class Home:
         taken = f"another Beggar client is using {folder}: stop it, or give this one its own --home"
         self._lock = claim(folder / _LOCK_FILE, taken, seconds_to_wait)
         self.key = Key.load_or_create(folder / KEY_FILE)
+        for name in (KEY_FILE, _LOCK_FILE):
+            give_to_owner(folder / name)
         self.memory = read_memory(folder)
         self.save()
 
@@ -82,7 +85,7 @@ class Home:
     def save(self) -> None:
         path = self.folder / _MEMORY_FILE
         try:
-            write_whole(path, self.memory.model_dump_json(indent=2).encode())
+            write_own(path, self.memory.model_dump_json(indent=2).encode())
         except OSError as error:
             log.warning("Could not save %s: %s.", path, error.strerror)
 

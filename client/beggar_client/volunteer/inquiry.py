@@ -10,7 +10,7 @@ from beggar.game import reference
 from beggar.game.cards import read_deal
 from beggar.protocol.keys import Key
 from beggar_client.network.address import Address
-from beggar_client.network.connection import OfflineError
+from beggar_client.network.dialling import OfflineError
 from beggar_client.settings.preferences import Preferences
 from beggar_client.volunteer import orders, statements
 from beggar_client.volunteer.home import KEY_FILE, Memory, is_in_use, read_memory

@@ -9,6 +9,7 @@ from beggar.files import write_whole
 from beggar.protocol.keys import Key
 from beggar.text import decode_text
 from beggar_client.settings.layers import Settings
+from beggar_client.settings.own_files import give_to_owner
 from beggar_client.volunteer.home import KEY_FILE, Home
 
 
@@ -36,5 +37,7 @@ def import_identity(file: Path, home: Path, settings: Settings) -> tuple[Key, Pa
         if had_key:
             opened.key.save(kept := home / f"volunteer-{opened.key.fingerprint}.key")
         key.save(home / KEY_FILE)
+        for path in filter(None, (kept, home / KEY_FILE)):
+            give_to_owner(path)
         opened.save()
     return key, kept

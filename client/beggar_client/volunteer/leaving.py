@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from beggar.errors import BeggarError, InputError
-from beggar_client.network.connection import OfflineError
+from beggar_client.network.dialling import OfflineError
 from beggar_client.settings.preferences import Preferences
 from beggar_client.volunteer import orders
 from beggar_client.volunteer.home import Home, is_in_use, read_memory

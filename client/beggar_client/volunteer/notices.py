@@ -133,7 +133,9 @@ class Notices:
 
     def got_receipt(self, receipt: Receipt, unit: Unit, result: Result) -> None:
         if receipt.repeated and receipt.credit:
-            log.info("Unit %s had been sent before, and earns nothing more.", receipt.unit[:8])
+            self._credited.append(receipt.unit)
+            earned = f"{short_number(receipt.credit)} {kind_of(unit).counts}"
+            log.info("Unit %s was credited with %s when it was first sent.", receipt.unit[:8], earned)
         elif receipt.credit:
             self.credited_units += 1
             self._credited.append(receipt.unit)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from beggar.files import write_whole
+from beggar_client.settings.own_files import write_own
 from beggar_client.volunteer.home import is_in_use
 
 _FOLDER = "orders"
@@ -32,8 +32,7 @@ def send(home: Path, order: Order) -> bool:
     if not is_in_use(home):
         return False
     path, deadline = home / _FOLDER / f"{secrets.token_hex(8)}.json", time.monotonic() + _ANSWER_SECONDS
-    path.parent.mkdir(exist_ok=True)
-    write_whole(path, order.model_dump_json().encode())
+    write_own(path, order.model_dump_json().encode())
     try:
         while path.exists() and time.monotonic() < deadline and is_in_use(home):
             time.sleep(0.02)

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import msgpack
 
-from beggar.files import write_whole
 from beggar.protocol.messages import Relative, Result, Unit
+from beggar_client.settings.own_files import write_own
 from beggar_client.volunteer.held_unit import HeldUnit, Progress
 
 log = logging.getLogger(__name__)
 _DIGEST = 32
+_DAMAGE = ValueError, KeyError, TypeError
 
 
 def _read(path: Path) -> HeldUnit:
@@ -46,12 +47,19 @@ class Outbox:
     def load(self) -> list[HeldUnit]:
         """The most nearly finished first."""
         for draft in self.folder.glob(".*.draft"):  # left by a kill in mid-write
-            draft.unlink()
+            with suppress(OSError):
+                draft.unlink()
+        for path in self.folder.glob("*.damaged"):  # release 0.2 gave this name to any that it could not open
+            with suppress(OSError, *_DAMAGE):
+                _read(path)
+                path.rename(path.with_suffix(".work"))
         units = []
         for path in self.folder.glob("*.work"):
             try:
                 units.append(_read(path))
-            except (OSError, ValueError, KeyError, TypeError):
+            except OSError as error:
+                log.warning("Cannot read %s: %s. It is kept for the next start.", path, error.strerror)
+            except _DAMAGE:
                 log.warning("%s is damaged and is set aside; its seeds will be leased again.", path)
                 with suppress(OSError):
                     path.replace(path.with_suffix(".damaged"))
@@ -66,8 +74,7 @@ class Outbox:
         saved["relatives"] = [each.model_dump() for each in relatives]
         data = msgpack.packb(saved | {"result": result and result.model_dump(), "received": held.received})
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            write_whole(self.folder / f"{held.unit.id}.work", hashlib.sha256(data).digest() + data)
+            write_own(self.folder / f"{held.unit.id}.work", hashlib.sha256(data).digest() + data)
         except OSError as error:
             if not self._failing:
                 log.warning(

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Iterable
 from pathlib import Path
 
-from beggar.files import write_whole
 from beggar.game.records import WHERE_TO_REPORT
+from beggar_client.settings.own_files import write_own
 
 log = logging.getLogger(__name__)
 _FOLDER = "statements"
@@ -31,8 +31,7 @@ def keep(home: Path, statements: Iterable[str]) -> None:
         if path.exists() or len(saved(home)) >= _MOST:
             continue
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, statement)
+            write_own(path, statement)
         except OSError as error:
             log.warning("Could not save the statement of your record in %s: %s.", path, error.strerror)
         else:

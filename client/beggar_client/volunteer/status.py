@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from beggar import __version__
-from beggar.files import write_whole
 from beggar.protocol.messages import ListedGame, Standing
+from beggar_client.settings.own_files import write_own
 
 _FILE = "status.json"
 
@@ -70,7 +70,7 @@ class Status(BaseModel):
 
     def save(self, home: Path) -> None:
         with suppress(OSError):  # the outbox tells of a full disk
-            write_whole(home / _FILE, self.model_dump_json().encode())
+            write_own(home / _FILE, self.model_dump_json().encode())
 
     @classmethod
     def load(cls, home: Path) -> "Status":

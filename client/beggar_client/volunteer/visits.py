@@ -9,7 +9,8 @@ from pathlib import Path
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import Receipt, Standing
 from beggar_client.network.address import Address
-from beggar_client.network.connection import Connection, Identity, OfflineError, open_connection
+from beggar_client.network.connection import Connection, Identity, open_connection
+from beggar_client.network.dialling import OfflineError
 from beggar_client.settings.preferences import Preferences
 from beggar_client.volunteer.home import KEY_FILE, read_memory
 from beggar_client.volunteer.outbox import Outbox

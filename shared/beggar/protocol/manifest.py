@@ -11,8 +11,9 @@ from beggar.errors import BeggarError
 from beggar.protocol.keys import Key, is_signed
 
 MANIFEST, SIGNATURE = "manifest.json", "manifest.sig"
+MAX_FILE_BYTES = 256 * 2**20
 _PREFIX = b"beggar manifest\n"
-_FileName = Annotated[str, Field(pattern=r"^([\w-]+/)*[\w-]+\.\w+$")]  # never outside the folder
+_FileName = Annotated[str, Field(pattern=r"^([\w-]+/)*[\w-]+(\.[\w-]+)+$")]  # never outside the folder
 
 
 class Manifest(BaseModel):
@@ -24,6 +25,11 @@ class Manifest(BaseModel):
     @property
     def names(self) -> set[str]:
         return {*self.files, MANIFEST, SIGNATURE}
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise BeggarError(f"{name} is larger than {MAX_FILE_BYTES // 2**20} MB, the most that Beggar reads")
 
 
 def digest(data: bytes) -> str:

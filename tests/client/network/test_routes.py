@@ -13,7 +13,8 @@ from beggar.game.records import WORLD_RECORD
 from beggar.protocol.keys import Key
 from beggar_client.network.address import Address, redirect_target
 from beggar_client.network.background import in_background
-from beggar_client.network.connection import Identity, OfflineError, open_connection
+from beggar_client.network.connection import Identity, open_connection
+from beggar_client.network.dialling import OfflineError
 from beggar_client.network.http import fetch
 from beggar_client.network.tls import tls_context
 from support.processes import PATIENCE, Processes
@@ -59,7 +60,8 @@ async def test_the_websocket_and_http_take_the_same_proxy(coordinator, monkeypat
         monkeypatch.setenv(variable, scheme + proxy.host)
     assert HIDDEN.proxy(setting).endswith(proxy.host)
     await greet(HIDDEN, setting)
-    assert coordinator.join_url.endswith(json.loads(fetch(HIDDEN, "project.json", setting))["fingerprint"])
+    project = json.loads(await asyncio.to_thread(fetch, HIDDEN, "project.json", setting))
+    assert coordinator.join_url.endswith(project["fingerprint"])
     assert [host.removesuffix(":80") for host in proxy.requests] == ["project.invalid"] * 2
 
 
@@ -68,7 +70,7 @@ async def test_no_proxy_is_obeyed_and_a_bad_variable_is_named(monkeypatch):
     with pytest.raises(OfflineError, match="https_proxy names no proxy"):
         await greet(HIDDEN)
     with pytest.raises(BeggarError, match="https_proxy names no proxy"):
-        fetch(HIDDEN, "project.json", "system")
+        await asyncio.to_thread(fetch, HIDDEN, "project.json", "system")
     monkeypatch.setenv("no_proxy", "localhost, .invalid")
     assert HIDDEN.proxy("system") is None
 
@@ -78,7 +80,8 @@ async def test_a_project_that_has_moved_is_followed_with_its_key_still_pinned(co
     await greet(old, pin=Address.parse(coordinator.join_url).fingerprint)
     with pytest.raises(BeggarError, match="impostor"):
         await greet(old, pin="0" * 32)
-    assert json.loads(fetch(old, "api/games", "none", {"deal": WORLD_RECORD.deal}))["cards"] == 8344
+    answer = await asyncio.to_thread(fetch, old, "api/games", "none", {"deal": WORLD_RECORD.deal})
+    assert json.loads(answer)["cards"] == 8344
 
 
 async def test_a_redirect_may_neither_circle_nor_drop_tls():
@@ -86,7 +89,7 @@ async def test_a_redirect_may_neither_circle_nor_drop_tls():
     with pytest.raises(OfflineError, match="redirects more than"):
         await greet(Address(circle.url))
     with pytest.raises(BeggarError, match="redirects more than"):
-        fetch(Address(circle.url), "project.json", "none")
+        await asyncio.to_thread(fetch, Address(circle.url), "project.json", "none")
     assert redirect_target("https://a.example/ws", "wss://b.example/x/ws") == "https://b.example/x/ws"
     with pytest.raises(ValueError, match="not https"):
         redirect_target("https://a.example/ws", "http://a.example/ws")
@@ -95,7 +98,7 @@ async def test_a_redirect_may_neither_circle_nor_drop_tls():
 async def test_a_proxy_that_drops_upgrade_is_told_from_a_wrong_url(coordinator):
     with pytest.raises(OfflineError, match="drops the Upgrade header"):
         await greet(Address(UpgradeDropper(coordinator.port).url))
-    with pytest.raises(OfflineError, match="no Beggar coordinator"):
+    with pytest.raises(OfflineError, match="answered HTTP 40"):
         await greet(Address(f"{coordinator.url}/elsewhere"))
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from beggar.protocol.codec import ProtocolError
 from beggar.protocol.messages import AskLeaders, Receipt, Refusal, Request, Wait, Welcome
-from beggar_client.network.connection import OfflineError
+from beggar_client.network.dialling import OfflineError
 from beggar_client.settings.layers import Settings
 from beggar_client.volunteer import volunteer as volunteer_module
 from beggar_client.volunteer.held_unit import HeldUnit, Progress
@@ -160,11 +160,9 @@ async def test_credit_is_neither_announced_twice_nor_lost_if_it_was_never_had(st
     late = Refusal(number=1, unit="a" * 16, code="too_late", reason="late")
     talk.received(standing(refusals=(late,)), now=0)
     assert (volunteer.notices.credited_units, volunteer.stock.units) == (0, {})
-    assert [words in caplog.text for words in ("credited", "lost its", "earns nothing: late")] == [
-        False,
-        False,
-        True,
-    ]
+    assert "was credited with 5 deals when it was first sent" in caplog.text
+    assert (caplog.text.count("nothing"), "earns nothing: late" in caplog.text) == (1, True)
+    assert "lost its" not in caplog.text
     talk.received(standing(refusals=(late.model_copy(update={"number": 2, "code": "taken_back"}),)), now=0)
     assert "lost its credit" in caplog.text
 

@@ -16,7 +16,8 @@ from beggar.protocol.keys import Key
 from beggar.protocol.messages import MAX_CANDIDATES, Receipt, Request, Result, seed_bytes
 from beggar_client.network import retries
 from beggar_client.network.address import Address
-from beggar_client.network.connection import Identity, OfflineError, open_connection
+from beggar_client.network.connection import Identity, open_connection
+from beggar_client.network.dialling import OfflineError
 from beggar_client.settings.layers import Settings
 from beggar_client.volunteer.home import Home
 from beggar_client.volunteer.outbox import Outbox
