@@ -1,7 +1,7 @@
 """A simulated fleet. Leases, verdicts and credit are the real code; only the searching is drawn by chance."""
 
 import heapq
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -34,6 +34,7 @@ class Member:
     speed: float
     reports: object = honest
     cheats_as_auditor: bool = True
+    stops_at: float = 1  # of each unit
     receipts: list = field(default_factory=list)
 
 
@@ -79,11 +80,14 @@ class Fleet(Project):
         return dict(zip(offsets, cards.tolist(), strict=True))
 
     def finish(self, member, unit):
-        lease = units.get(self.store, unit.id)
+        searched = unit.count if member.stops_at == 1 else round(member.stops_at * unit.count)
+        lease = replace(
+            units.get(self.store, unit.id), count=searched, threshold=unit.threshold_for(searched)
+        )
         found = self._search(lease)
-        result = Result(unit=unit.id, machine=unit.machine, start=unit.start, count=unit.count)
+        result = Result(unit=unit.id, machine=unit.machine, start=unit.start, count=searched)
         reports = member.reports if lease.purpose == "search" or member.cheats_as_auditor else honest
-        verdict = Verdict(unit.count, reports(found, unit.count))
+        verdict = Verdict(searched, reports(found, searched))
         member.receipts.append(self.judge(member.machine, result, verdict))
         if self.store.value("SELECT 1 FROM audits WHERE unit = ?", unit.id):
             self._truth[unit.id] = {lease.start + offset: cards for offset, cards in found.items()}

@@ -81,7 +81,7 @@ def standing(**changes):
 
 def searched(unit, count=None):
     count = unit.count if count is None else count
-    finds = best_searcher(unit.setup).search(unit.first_seed, count, unit.threshold)
+    finds = best_searcher(unit.setup).search(unit.first_seed, count, unit.threshold_for(count))
     return HeldUnit(unit, Progress(count, tuple((seed - unit.first_seed, *rest) for seed, *rest in finds)))
 
 

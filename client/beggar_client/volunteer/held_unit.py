@@ -41,6 +41,16 @@ class HeldUnit:
     def left(self) -> int:
         return self.unit.count - self.progress.searched
 
+    def progress_with(self, searched: int, new: Finds) -> Progress:
+        """The progress after some more seeds, less the finds that the rising threshold has passed."""
+        least = self.unit.threshold_for(searched)
+        finds = (
+            (offset, cards, is_loop)
+            for offset, cards, is_loop in self.progress.finds + new
+            if is_loop or cards >= least
+        )
+        return Progress(searched, tuple(finds)).within_limits()
+
     def as_result(self) -> Result:
         searched, finds, relatives = self.progress
         return Result(

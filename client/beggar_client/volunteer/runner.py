@@ -14,7 +14,7 @@ from beggar.game.rules import Setup
 from beggar.protocol.messages import Result
 from beggar.text import counted
 from beggar.work.kinds import kind_of
-from beggar_client.volunteer.held_unit import HeldUnit, Progress
+from beggar_client.volunteer.held_unit import HeldUnit
 from beggar_client.volunteer.priority import make_thread_idle
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ class Runner:
             if is_done.is_set():
                 return
             new = tuple((seed - first_seed, cards, is_loop) for seed, cards, is_loop in finds)
-            progress = Progress(searched, held.progress.finds + new).within_limits()
+            progress = held.progress_with(searched, new)
             held.progress = progress._replace(relatives=walker.relatives(progress.searched) if walker else ())
             is_full = progress.searched < searched  # one result can hold no more, so the rest goes back
             if is_full or searched == unit.count:
@@ -152,4 +152,4 @@ class Runner:
                 self._on_result(held, held.as_result())
 
         seeds, search_slice = (first_seed, unit.count, unit.threshold), walker.search if walker else None
-        return Job(searcher, *seeds, on_progress, held.progress.searched, search_slice)
+        return Job(searcher, *seeds, on_progress, held.progress.searched, search_slice, unit.threshold_for)

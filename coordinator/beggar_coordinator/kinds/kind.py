@@ -44,6 +44,12 @@ class CampaignKind(Protocol):
     def plan(self, store: Store, campaign: Campaign, wanted: int, seeds: range, audit: Audit | None) -> Plan:
         """A unit of about the size wanted, from the start of `seeds`."""
 
+    def threshold_for(self, store: Store, campaign: Campaign, size: int) -> int:
+        """The threshold that gives this many seeds about the usual number of candidates."""
+
+    def expected_at(self, store: Store, campaign: Campaign, unit: Lease, threshold: int) -> float:
+        """What the whole unit should hold at a lower threshold than its own; 0 if that is not known."""
+
     def unit_fields(self, store: Store, campaign: Campaign, start: int) -> dict[str, Any]:
         """What a unit from this offset carries beside its range. It stays the same while the unit lives."""
 

@@ -1,9 +1,10 @@
 """Answering a request for work: which campaign or audit, and which seeds."""
 
 import secrets
+from math import ceil
 
 from beggar.protocol.codec import ProtocolError
-from beggar.protocol.messages import Unit, Wait, seed_bytes
+from beggar.protocol.messages import EARLY_STEP, Unit, Wait, seed_bytes
 from beggar_coordinator.kinds.registry import kind_of_campaign
 from beggar_coordinator.leasing import paces, reputation, sizing
 from beggar_coordinator.leasing.ending import expire
@@ -16,6 +17,7 @@ from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import AUDIT, SEARCH, Lease
 
 _EXPIRED_AT_ONCE = 32  # after a long outage there may be a whole fleet's
+_EARLY_STEPS = 8  # with these, a second's work can be checked even in a unit that takes a day
 
 
 def as_message(store: Store, unit: Lease) -> Unit:
@@ -77,7 +79,12 @@ def _issue(
     else:
         ranges.lease(store, campaign, unit.start, unit.start + size, unit.id)
         campaigns.take_turn(store, campaign, size / sizing.speed(terms.nominal_speed, pace))
-    return as_message(store, unit).model_copy(update={"full_size": not sizing.is_growing(terms, pace)})
+    parts = (ceil(size / EARLY_STEP**step) for step in range(1, _EARLY_STEPS + 1))
+    advice = {
+        "full_size": not sizing.is_growing(terms, pace),
+        "early_thresholds": tuple(kind.threshold_for(store, campaign, part) for part in parts),
+    }
+    return as_message(store, unit).model_copy(update=advice)
 
 
 def _in_turn(store: Store, machine: Machine, ready: list[Campaign]) -> list[Campaign]:
@@ -87,10 +94,12 @@ def _in_turn(store: Store, machine: Machine, ready: list[Campaign]) -> list[Camp
     return sorted(ready, key=lambda campaign: (campaign in last, campaign.turn))
 
 
-def _why_none(unpaused: list[Campaign], known: list[Campaign]) -> str:
+def _why_none(machine: Machine, unpaused: list[Campaign], known: list[Campaign]) -> str:
     if any(campaign.state == "running" for campaign in known):
         return "all the remaining seeds are leased"
     if any(campaign.state == "running" for campaign in unpaused):
+        if machine.is_tab:
+            return "no campaign that a browser can search is running"
         return "this client knows none of the running campaigns' rules and kinds of work: upgrade it"
     return "every campaign is paused or finished"
 
@@ -127,4 +136,4 @@ def lease(
             return _issue(store, settings, machine, campaign, seeds, None, lengthening, now)
     if len(ready) < len(known):
         return Wait(seconds=1, reason="the coordinator is preparing a new campaign")
-    return Wait(seconds=pause, reason=_why_none(unpaused, known))
+    return Wait(seconds=pause, reason=_why_none(machine, unpaused, known))

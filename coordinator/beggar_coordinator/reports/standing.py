@@ -93,7 +93,14 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
     )
 
 
+def _own_longest(store: Store, volunteer: str) -> ListedGame | None:
+    campaign = games.campaign_of_longest(store, volunteer)
+    best = games.personal_best_game(store, campaign, volunteer) if campaign else None
+    return _as_listed(campaigns.get(store, campaign), [best])[0] if campaign and best else None
+
+
 def first_standing(store: Store, key: Key, volunteer: str, now: float) -> Standing:
     """The one that follows the welcome."""
     machines = tuple(profiles.latest_machines(store, volunteer, _MACHINES_SHOWN))
-    return standing(store, key, volunteer, None, now).model_copy(update={"machines": machines})
+    own = {"team": volunteers.team(store, volunteer), "longest": _own_longest(store, volunteer)}
+    return standing(store, key, volunteer, None, now).model_copy(update=own | {"machines": machines})

@@ -2,15 +2,17 @@
 
 from math import sqrt
 
-LEAST_EXPECTED = 30  # a part of a unit that should hold fewer candidates proves nothing
 _TOLERATED_SHARE = 0.92
 _SHORTFALL_LIMIT = 300
 _DEVIATIONS = 5
 
 
-def check_count(shortfall: float, expected: float, found: int) -> tuple[float, bool]:
-    """Return the volunteer's new shortfall, and whether the result passes."""
+def check_count(shortfall: float, expected: float, found: int, worth: float = 1.0) -> tuple[float, bool]:
+    """Return the volunteer's new shortfall, and whether the result passes.
+
+    `worth` is that of each candidate, in its unit's own, or cheap ones could make up for skipping dear ones.
+    """
     lacking = _TOLERATED_SHARE * expected - found
-    shortfall = max(0.0, shortfall + lacking)
+    shortfall = max(0.0, shortfall + worth * lacking)
     passes = shortfall <= _SHORTFALL_LIMIT and lacking <= _DEVIATIONS * sqrt(expected)
     return min(shortfall, _SHORTFALL_LIMIT), passes  # capped, so that honest work passes again at once

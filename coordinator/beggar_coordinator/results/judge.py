@@ -6,7 +6,7 @@ from beggar.protocol.messages import Code, Receipt
 from beggar.work.kind import Verdict
 from beggar_coordinator.kinds.registry import kind_of_campaign
 from beggar_coordinator.leasing import ending, paces
-from beggar_coordinator.results import auditing, count_check, penalties, receipts
+from beggar_coordinator.results import auditing, count_check, parts, penalties, receipts
 from beggar_coordinator.settings import Settings
 from beggar_coordinator.store import (
     audits,
@@ -22,9 +22,13 @@ from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import AUDIT, Lease, State
 
 
-def _find_fault(store: Store, unit: Lease, verdict: Verdict, now: float) -> tuple[Code, str] | None:
+def _find_fault(
+    store: Store, unit: Lease, verdict: Verdict, worth: float, now: float
+) -> tuple[Code, str] | None:
     expected, found = unit.expected * verdict.searched / unit.count, len(verdict.found)
-    shortfall, passes = count_check.check_count(volunteers.shortfall(store, unit.volunteer), expected, found)
+    shortfall, passes = count_check.check_count(
+        volunteers.shortfall(store, unit.volunteer), expected, found, worth
+    )
     volunteers.set_shortfall(store, unit.volunteer, shortfall)
     if not passes:
         counts = f"{found} where about {expected:.0f} were expected"
@@ -57,11 +61,14 @@ def _decide(
     if verdict.fault:
         return penalties.penalise(store, unit, *verdict.fault, now)
     kind.keep_finds(store, campaign, unit.volunteer, verdict, now)  # they are true, whatever the result earns
-    if searched < unit.count and unit.expected * searched / unit.count < count_check.LEAST_EXPECTED:
+    leased, checked = unit, parts.as_searched(store, campaign, unit, verdict)
+    if checked is None:
         return units.mark_judged(
             store, unit.id, 0, Code.HANDED_BACK, "too little was searched to be checked", now
         )
-    if fault := _find_fault(store, unit, verdict, now):
+    if checked != leased:
+        units.set_threshold(store, unit := checked)  # for its audit
+    if fault := _find_fault(store, unit, verdict, leased.expected / unit.expected, now):
         return penalties.penalise(store, unit, *fault, now)
 
     paces.note_unit(store, settings, unit, searched, kind.nominal_speed(campaign.setup))

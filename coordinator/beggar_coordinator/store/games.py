@@ -246,6 +246,14 @@ def personal_best_game(store: Store, campaign: int, volunteer: str) -> Listing |
     return next(iter(store.rows(_listing, sql, campaign, volunteer)), None)
 
 
+def campaign_of_longest(store: Store, volunteer: str) -> int | None:
+    """The campaign in which the volunteer found their longest game."""
+    sql = """SELECT campaign FROM personal_bests
+        WHERE campaign IN (SELECT id FROM campaigns) AND volunteer = ? ORDER BY cards DESC LIMIT 1"""
+    campaign: int | None = store.value(sql, volunteer)
+    return campaign
+
+
 def personal_bests(store: Store, volunteer: str) -> list[Listing]:
     where = """WHERE campaign IN (SELECT id FROM campaigns) AND volunteer = ?1 ORDER BY campaign"""
     return store.rows(_listing, _SELECT.format(table="personal_bests", submitter="NULL") + where, volunteer)

@@ -97,6 +97,11 @@ def mark_expired(store: Store, unit: str, now: float) -> None:
     store.run("UPDATE units SET state = 'expired', expires = max(issued, ?) WHERE id = ?", now, unit)
 
 
+def set_threshold(store: Store, unit: Lease) -> None:
+    sql = "UPDATE units SET threshold = ?, expected = ? WHERE id = ?"
+    store.run(sql, unit.threshold, unit.expected, unit.id)
+
+
 def mark_judged(store: Store, unit: str, credit: int, code: str, reason: str, now: float) -> None:
     store.run("DELETE FROM inbox WHERE unit = ?", unit)
     store.run(

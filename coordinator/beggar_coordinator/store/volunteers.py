@@ -104,3 +104,7 @@ def all_credit(store: Store) -> tuple[int, int]:
 
 def name(store: Store, volunteer: str) -> str:
     return str(store.value("SELECT name FROM volunteers WHERE id = ?", volunteer))
+
+
+def team(store: Store, volunteer: str) -> str:
+    return str(store.value("SELECT team FROM volunteers WHERE id = ?", volunteer))

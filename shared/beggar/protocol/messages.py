@@ -16,6 +16,7 @@ MAX_REPLAY_CARDS = 100_000_000  # the cards of all of a result's candidates and 
 MAX_RELATIVES = 16
 MAX_CYCLES = 500  # a loop unit's result may hold this many relatives instead
 MAX_HELD_UNITS = 512
+EARLY_STEP = 4  # each of a unit's early thresholds is for a part this many times smaller than the last
 MAX_TEXT = 500
 CAMPAIGN_SEEDS = 2**62
 
@@ -160,6 +161,8 @@ class Unit(Message):
     seconds: Seconds  # the time allowed
     full_size: bool = True  # False while the machine's units are still growing
     relatives_of_any_seed: bool = False  # version 0.1 takes only those of candidates and loops
+    # Lower thresholds for ever smaller first parts, so that a part too has enough candidates to be checked
+    early_thresholds: Annotated[tuple[Cards, ...], Field(max_length=32)] = ()
     # Only in a loop unit
     parents: Annotated[tuple[DealText, ...], Field(fail_fast=True)] = ()
     seeds_per_mutant: Annotated[int, Field(ge=1, le=2**20)] = 1
@@ -171,6 +174,13 @@ class Unit(Message):
     @property
     def first_seed(self) -> int:
         return int.from_bytes(self.start, "big")
+
+    def threshold_for(self, searched: int) -> int:
+        """The threshold of a result that covers only the first `searched` seeds. It rises with them."""
+        steps = enumerate(self.early_thresholds, start=1)
+        return min(
+            [self.threshold, *(cards for step, cards in steps if searched * EARLY_STEP**step <= self.count)]
+        )
 
 
 class Wait(Message):
@@ -255,7 +265,10 @@ class Standing(Message):
     new_loops: Count = 0  # in a loop campaign, those that the result just judged was the first to find
     games: Annotated[tuple[ListedGame, ...], Field(max_length=100, fail_fast=True)]
     refusals: Annotated[tuple[Refusal, ...], Field(max_length=100, fail_fast=True)] = ()
-    # Only in the standing that follows the welcome: the volunteer's machines, the latest seen first.
+    # Only in the standing that follows the welcome: the volunteer's team, their longest game in any campaign,
+    # and their machines, the latest seen first.
+    team: Name | None = None
+    longest: ListedGame | None = None
     machines: Annotated[tuple[ListedMachine, ...], Field(max_length=100, fail_fast=True)] = ()
     # The coordinator's signed statement of each world record that the volunteer found, as a file's text.
     statements: Annotated[tuple[Annotated[str, Field(max_length=4096)], ...], Field(max_length=16)] = ()

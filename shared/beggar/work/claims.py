@@ -5,7 +5,15 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from beggar.protocol.messages import MAX_CANDIDATES, MAX_REPLAY_CARDS, Candidates, Code, Result, Unit
+from beggar.protocol.messages import (
+    EARLY_STEP,
+    MAX_CANDIDATES,
+    MAX_REPLAY_CARDS,
+    Candidates,
+    Code,
+    Result,
+    Unit,
+)
 from beggar.work.kind import FaultError
 
 
@@ -28,6 +36,8 @@ def check_form(unit: Unit, result: Result) -> None:
             raise FaultError(Code.OUTSIDE_RANGE, f"seed {unit.first_seed + offset} is outside the range")
         for offset in offsets[1:][offsets[1:] <= offsets[:-1]].tolist():
             raise FaultError(Code.NOT_RISING, f"seed {unit.first_seed + offset} is repeated or out of order")
+    if result.count * EARLY_STEP <= unit.count:
+        return  # so small a part may have a lower threshold
     for offset, cards in candidates.T[candidates[1] < unit.threshold].tolist():
         reason = f"seed {unit.first_seed + offset} has {cards} cards, under the threshold of {unit.threshold}"
         raise FaultError(Code.BELOW_THRESHOLD, reason)

@@ -35,7 +35,8 @@ CAMICIA_CYCLES = {
 def search(unit, count=None, progress=None):
     count, (done, finds, relatives) = count or unit.count, progress or Progress()
     walker = kind_of(unit).walker(unit, finds, relatives)
-    new = walker.search(kind_of(unit).searcher(unit), unit.first_seed + done, count - done, unit.threshold)
+    seeds = unit.first_seed + done, count - done
+    new = walker.search(kind_of(unit).searcher(unit), *seeds, unit.threshold_for(count))
     finds += tuple((seed - unit.first_seed, *rest) for seed, *rest in new)
     return HeldUnit(unit, Progress(count, finds, walker.relatives(count)))
 
@@ -297,3 +298,9 @@ def test_a_loop_campaign_is_refused_where_there_can_be_none(home, command):
     assert "no court card" in add("--deck", "------").stderr
     assert "loop hunt, standard deck; running" in (done := add()).stdout and not done.stderr
     assert "already covers" in add().stderr
+
+
+def test_a_hundredth_of_a_loop_unit_is_paid_for():
+    hunt = Hunt(unit_seconds=2)
+    unit = hunt.lease(machine := hunt.join())
+    assert hunt.send(machine, search(unit, unit.count // 100)).credit == unit.count // 100

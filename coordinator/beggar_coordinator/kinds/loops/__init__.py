@@ -22,6 +22,10 @@ from beggar_coordinator.store.units import Lease
 _MUTANTS_A_SECOND = 5e5  # of the standard deck, on one ordinary core
 
 
+def _threshold(size: int, seeds_per_mutant: int) -> int:
+    return 1 + max(0, round(log2(size / (CANDIDATES * seeds_per_mutant))))
+
+
 class LoopCampaigns:
     deal_function = LOOPS_FUNCTION
     hunts_loops = True
@@ -51,10 +55,16 @@ class LoopCampaigns:
         least, left = CANDIDATES * parents.seeds_per_mutant, min(seeds.stop, parents.stop) - seeds.start
         size = max(wanted, least)
         size = left if left < size + least else size
-        threshold = 1 + max(0, round(log2(size / least)))
+        threshold = _threshold(size, parents.seeds_per_mutant)
         if audit:
             threshold = min(threshold, audit.threshold)
         return Plan(size, threshold, size / parents.seeds_per_mutant * share_marked(threshold))
+
+    def threshold_for(self, store: Store, campaign: Campaign, size: int) -> int:
+        return _threshold(size, renewing.SEEDS_PER_MUTANT)
+
+    def expected_at(self, store: Store, campaign: Campaign, unit: Lease, threshold: int) -> float:
+        return unit.expected * share_marked(threshold) / share_marked(unit.threshold)
 
     def unit_fields(self, store: Store, campaign: Campaign, start: int) -> dict[str, Any]:
         parents = hunts.parents_at(store, campaign.id, start)

@@ -6,15 +6,22 @@ from typing import Any
 
 from beggar.game.rules import Setup
 from beggar.game.seeds import DEAL_FUNCTION
+from beggar.game.tail import Tail
 from beggar.protocol.messages import CAMPAIGN_SEEDS
 from beggar.work.kind import Verdict
-from beggar_coordinator.kinds.kind import Plan, Preparation
+from beggar_coordinator.kinds.kind import CANDIDATES, Plan, Preparation
 from beggar_coordinator.kinds.random_deals import sampling, thresholds
 from beggar_coordinator.store import campaigns, games, progress
 from beggar_coordinator.store.audits import Audit
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import Lease
+
+
+def _tail(store: Store, campaign: Campaign) -> Tail:
+    tail = campaigns.tail(store, campaign)
+    assert tail, "only a campaign that is ready is leased"
+    return tail
 
 
 class RandomCampaigns:
@@ -38,8 +45,7 @@ class RandomCampaigns:
         return campaigns.tail(store, campaign) is not None
 
     def plan(self, store: Store, campaign: Campaign, wanted: int, seeds: range, audit: Audit | None) -> Plan:
-        tail = campaigns.tail(store, campaign)
-        assert tail, "only a campaign that is ready is leased"
+        tail = _tail(store, campaign)
         least, left = thresholds.least_size(tail), seeds.stop - seeds.start
         size = max(wanted, least)
         if size > (supported := thresholds.supported_size(campaign.setup, tail)):
@@ -49,6 +55,13 @@ class RandomCampaigns:
         if audit:
             threshold = min(threshold, audit.threshold)
         return Plan(size, threshold, size * tail.share(threshold))
+
+    def threshold_for(self, store: Store, campaign: Campaign, size: int) -> int:
+        return _tail(store, campaign).threshold(CANDIDATES / size)
+
+    def expected_at(self, store: Store, campaign: Campaign, unit: Lease, threshold: int) -> float:
+        tail = _tail(store, campaign)
+        return unit.count * tail.share(threshold) if threshold >= tail.at_least[0][0] else 0.0
 
     def unit_fields(self, store: Store, campaign: Campaign, start: int) -> dict[str, Any]:
         return {"relatives_of_any_seed": True}

@@ -21,6 +21,8 @@ class Job:
     """Takes the number of seeds now searched with no gap, and their new finds. Called in order; be brief."""
     searched: int = 0
     search_slice: SliceSearch | None = None
+    threshold_until: Callable[[int], int] | None = None
+    """Gives a slice a threshold of its own, from the offset at which it ends."""
     _free: list[range] = field(init=False)  # the lowest first
     _ahead: dict[int, tuple[int, list[Find]]] = field(init=False, default_factory=dict)  # slices past a gap
 
@@ -39,7 +41,8 @@ class Job:
         return range(free.start, stop)
 
     def search(self, searcher: Searcher, taken: range) -> list[Find]:
-        seeds = self.start + taken.start, len(taken), self.threshold
+        threshold = self.threshold_until(taken.stop) if self.threshold_until else self.threshold
+        seeds = self.start + taken.start, len(taken), threshold
         return self.search_slice(searcher, *seeds) if self.search_slice else searcher.search(*seeds)
 
     def give_back(self, taken: range) -> None:
