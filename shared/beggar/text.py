@@ -1,11 +1,7 @@
 """Text on its way in and out: decoded, made safe to show, and put in words."""
 
-import codecs
-import io
 import unicodedata
-from collections.abc import Iterator
 from math import inf
-from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
@@ -14,7 +10,6 @@ from beggar.errors import InputError
 MAX_NAME = 40
 _LARGE_NUMBERS = "million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_LONGEST_SKIP = 2**26  # characters of one line; past this the input is no text, and may never end
 _JOINERS = "\u200c\u200d"  # emoji and some scripts need these two
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"  # Hangul fillers, blank Braille, a null note
 _RESERVED_AS_INVISIBLE = {0x2065, *range(0xFFF0, 0xFFF9), *range(0xE0000, 0xE1000)}  # "default ignorable"
@@ -29,28 +24,6 @@ def decode_text(data: bytes, source: object = "the input") -> str:
     if match is None:
         raise InputError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252")
     return str(match)
-
-
-def text_lines(file: BinaryIO, longest: int) -> Iterator[str]:
-    """A file's lines as they arrive, without their ends. One that is over `longest` comes cut short."""
-    stream = file if isinstance(file, io.BufferedReader) else io.BufferedReader(file)  # type: ignore[type-var]
-    # Only in UTF-16 is a line's end more than a byte. Latin-1 hands any other file's bytes on as they are.
-    is_wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    reader = io.TextIOWrapper(stream, "utf_16" if is_wide else "latin_1", errors="replace")
-    while line := reader.readline(longest + 1):
-        text = line.removesuffix("\n")
-        yield (
-            text if is_wide or text.isascii() or len(text) > longest else decode_text(text.encode("latin_1"))
-        )
-        if len(text) > longest:
-            _skip_line(reader)
-
-
-def _skip_line(reader: io.TextIOWrapper) -> None:
-    for _ in range(0, _LONGEST_SKIP, io.DEFAULT_BUFFER_SIZE):
-        if reader.readline(io.DEFAULT_BUFFER_SIZE)[-1:] in ("\n", ""):
-            return
-    raise InputError(f"the input has a line of over {_LONGEST_SKIP // 2**20} MB, so the rest was not read")
 
 
 def _is_visible(character: str) -> bool:

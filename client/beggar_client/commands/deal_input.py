@@ -13,7 +13,8 @@ from beggar.cli_support.options import Command, deck_option, players_option
 from beggar.errors import InputError
 from beggar.game.cards import Deal
 from beggar.game.deal_files import Entry, Problem, entries
-from beggar.game.notation import NOTATIONS, Hints, parse_deal
+from beggar.game.notation import Hints, parse_with_rules
+from beggar.game.spellings import NOTATIONS
 
 # A deal usually begins with a dash. These commands can have no short option, which would eat its cards.
 TAKES_DEALS = {"ignore_unknown_options": True}
@@ -67,7 +68,7 @@ class Deals:
         `only_one` names an option that cannot take several deals.
         """
         if self.file is None:
-            click.echo(show(parse_deal(" ".join(self.words), self.hints), None))
+            click.echo(show(*parse_with_rules(" ".join(self.words), self.hints)))
             return
         found: Iterable[Entry | Problem] = entries(self.file, self.hints)
         if only_one:

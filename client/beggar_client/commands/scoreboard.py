@@ -47,8 +47,9 @@ def _as_the_project_reads(deals: Deals, project_json: bytes, address: Address) -
     except (ValueError, KeyError, TypeError):
         raise BeggarError(f"{address.url} does not answer as a Beggar coordinator") from None
     if deals.words:
-        _, deal = read_submission(" ".join(deals.words), setups, deals.hints)
-        return replace(deals, words=(write_deal(deal),), hints=NO_HINTS)
+        setup, deal = read_submission(" ".join(deals.words), setups, deals.hints)
+        game = json.dumps({"deal": write_deal(deal), "rules": setup.rules})
+        return replace(deals, words=(game,), hints=NO_HINTS)
     if deals.hints.rules is None and all(setup.players == 2 for setup in setups):
         return replace(deals, hints=replace(deals.hints, rules=CLASSIC))
     return deals

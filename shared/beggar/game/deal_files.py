@@ -1,42 +1,32 @@
-"""Finding the deals in a file as it is read, among titles, headers, comments and other columns.
+"""Finding the deals in a file, among titles, headers, comments and other columns.
 
 A line that holds a deal is played or named. Only a line with nothing like a card in it is passed over.
 """
 
+import csv
 import json
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from beggar.errors import InputError
 from beggar.game.cards import Deal
-from beggar.game.excerpts import (
-    DATE,
-    DELIMITERS,
-    LABEL,
-    PROSE,
-    cells,
-    hand_in,
-    label_seat,
-    looks_like_cards,
-    may_hold_deal,
-)
-from beggar.game.notation import MAX_TEXT, NO_HINTS, Hints, deals_in, parse_deal
+from beggar.game.containers import DELIMITERS, Value, card_cells, cells, json_values, named_deal, values_in
+from beggar.game.excerpts import LABEL, PROSE, label_seat, looks_like_cards, may_be_hand, stretches
+from beggar.game.notation import NO_HINTS, Hints, deals_in, holds_known_deal
 from beggar.game.rules import MAX_PLAYERS
-from beggar.text import text_lines
+from beggar.text import decode_text
 
+MAX_FILE = 256 * 2**20  # bytes: twice the CSV of a million games
 MAX_LINE = 100_000  # room for a deal's other columns, and below the csv module's limit for a cell
 _LINES_IN_A_CELL = 20
-_MAX_INDENTED_JSON = 2**24  # characters; it has to be read whole
-_HAND_COLUMN = re.compile(r"(hand|player|seat|p)[ _]?[1-8a-h]([ _]?hand)?")
+_FILLED_LINE = re.compile(r'^[ \t,;"]*+\S.*', re.M)
 _COMMENT = re.compile(r'^[ "]*(?:#(?!\d)|//|```).*|\s#(?!\d).*')
-_HAND = "[-.JQKAjqka]{2,}"
-_HANDS_IN_CELLS = re.compile(f"""["' ]*{_HAND}(?:["' ]*[{DELIMITERS}]["' ]*{_HAND})+["' {DELIMITERS}]*""")
-_BLANK = re.compile(r'[\s,;"]*')
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*[mK]|[\x00\x1a\ufeff]")  # a terminal's colours, padding and marks
-_RULER = re.compile(r"[\W_]+")  # with no / in it
+# A ruler, a date, or a title such as Stats, whose letters happen to be suits and ranks
+_DECORATION = re.compile(r"(?:[^\w/]|_)+|[\s,;]*(?:\d{4}-\d\d-\d\d|(?=.*[sthd])[A-Za-z][a-z]{2,})[\s,;]*")
 
 
 class Entry(NamedTuple):
@@ -51,241 +41,176 @@ class Problem(NamedTuple):
     is_error: bool = True  # or else a note
 
 
-class _Line(NamedTuple):
-    number: int
-    text: str
-    follows_gap: bool = False
-
-
-class _Lookahead:
-    """Lines that are read only when they are asked for, so that a pipe's deals are played as they come."""
-
-    def __init__(self, lines: Iterable[_Line]) -> None:
-        self._lines, self._held = iter(lines), deque[_Line]()
-
-    def __iter__(self) -> Iterator[_Line]:
-        while self.peek(0):
-            yield self._held.popleft()
-
-    def peek(self, place: int) -> _Line | None:
-        while len(self._held) <= place and (line := next(self._lines, None)):
-            self._held.append(line)
-        return self._held[place] if place < len(self._held) else None
-
-    def take(self, count: int) -> list[str]:
-        return [self._held.popleft().text for _ in range(count)]
-
-
-def _filled_lines(file: BinaryIO) -> Iterator[_Line]:
-    """The lines that are not blank. One whose quoted cell runs over line breaks is joined up."""
-    lines = _Lookahead(_Line(*each) for each in enumerate(text_lines(file, MAX_LINE), start=1))
-    follows_gap = False
-    for number, text, _ in lines:
-        if text.count('"') % 2 and len(text) <= MAX_LINE and re.search(f'(^|[{DELIMITERS}])"', text):
-            ahead = ((place, lines.peek(place)) for place in range(_LINES_IN_A_CELL))
-            more = next((place + 1 for place, line in ahead if line and line.text.count('"') % 2), 0)
-            text = " ".join([text, *lines.take(more)])
-        text = _UNPRINTED.sub("", text) if len(text) <= MAX_LINE else text
-        if not (is_blank := bool(_BLANK.fullmatch(text))):
-            yield _Line(number, text, follows_gap)
-        follows_gap = is_blank
-
-
-class _Header(NamedTuple):
-    delimiter: str
-    names: list[str]
-
-    @classmethod
-    def of(cls, line: str) -> "_Header | None":
-        for delimiter in filter(line.__contains__, f"{DELIMITERS}|"):
-            names = [name.lower().removesuffix("s") for name in cells(line, delimiter)]
-            if (header := cls(delimiter, names)).names_deals or "rule" in names:
-                return None if looks_like_cards(line) else header
-        return None
-
-    @property
-    def names_deals(self) -> bool:
-        return "deal" in self.names or sum(bool(_HAND_COLUMN.fullmatch(name)) for name in self.names) > 1
-
-    def read(self, line: str) -> tuple[str, str | None]:
-        """A row's deal, or the whole row if no column is known to hold it; and its rules."""
-        row = dict(zip(self.names, cells(line, self.delimiter), strict=False))
-        hands = [cell for name, cell in row.items() if cell and _HAND_COLUMN.fullmatch(name)]
-        deal = row.get("deal") or "/".join(hands)
-        is_elsewhere = not deal or (looks_like_cards(line) and not looks_like_cards(deal) and "/" not in deal)
-        return line if is_elsewhere else deal, row.get("rule", "").strip("`").lower() or None
-
-
-def _json_games(text: str) -> list[tuple[str, str | None]]:
-    """The `deal` and `rules` of every object that has them, such as the games in Beggar's own JSON."""
-    games: list[tuple[str, str | None]] = []
-
-    def note(fields: dict[str, object]) -> None:
-        if isinstance(deal := fields.get("deal"), str):
-            games.append((deal, rules if isinstance(rules := fields.get("rules"), str) else None))
-
-    try:
-        if '"deal"' in text:
-            json.loads(text.rstrip(", "), object_hook=note)
-    except (ValueError, RecursionError):
-        return []
-    return games
-
-
-def _may_hold_deal(text: str) -> bool:
-    return looks_like_cards(text) if len(text) > MAX_TEXT else may_hold_deal(text)
-
-
-def _is_only_words(text: str) -> bool:
-    return bool(PROSE.search(LABEL.sub("", text))) and not _may_hold_deal(text)
-
-
-def _only_label(text: str) -> tuple[int, str] | None:
-    """The seat and the cards of a line that holds one labelled hand."""
-    labels = list(LABEL.finditer(text)) if len(text) <= MAX_TEXT else []
-    if len(labels) != 1 or looks_like_cards(text[: labels[0].start()]):
-        return None
-    hand = hand_in(text[labels[0].end() :]).rstrip("/| ")
-    return (
-        None if not hand or re.search("[/|]", hand) or PROSE.search(hand) else (label_seat(labels[0]), hand)
-    )
+def _without_comment(line: str) -> str:
+    text = _COMMENT.sub("", line)
+    return line if PROSE.search(text) and looks_like_cards(line) and not looks_like_cards(text) else text
 
 
 class _Reader:
-    def __init__(self, file: BinaryIO, hints: Hints) -> None:
-        self._lines, self._hints = _Lookahead(_filled_lines(file)), hints
-        self._header: _Header | None = None
+    def __init__(self, text: str, hints: Hints) -> None:
+        self._text, self._hints = _UNPRINTED.sub("", text).replace("\r\n", "\n").replace("\r", "\n"), hints
+        self._start = self._end = 0  # of the lines that are being read
+        self._columns, self._delimiter = list[str](), ""  # of the table, if a header has named its deals
+        self._follows_gap = False
         self._is_bare_list = False  # whether the last deal stood on its line with no words beside it
 
     def __iter__(self) -> Iterator[Entry | Problem]:
-        for line in self._lines:
+        number = 1
+        while line := _FILLED_LINE.search(self._text, self._end):
+            number += self._text.count("\n", self._start, line.start())
+            self._follows_gap = line.start() > self._end + 1
+            self._start, self._end = line.span()
+            if _COMMENT.match(line[0]):
+                if looks_like_cards(line[0][:MAX_LINE]):
+                    yield Problem(number, "this is a comment, so its cards are left out", is_error=False)
+                continue
             try:
-                yield from self._read(line)
+                values = self._values(line[0])
             except InputError as error:
-                is_words = len(line.text) <= MAX_TEXT and "/" not in line.text and _is_only_words(line.text)
-                yield Problem(line.number, "there is no deal on this line" if is_words else str(error))
-
-    def _read(self, line: _Line) -> Iterator[Entry | Problem]:
-        if len(line.text) > MAX_LINE:
-            raise InputError(
-                f"a line has at most {MAX_LINE:,} characters: put each deal on a line of its own"
-            )
-        if _COMMENT.match(line.text):
-            if looks_like_cards(line.text):
-                yield Problem(line.number, "this is a comment, so its cards are left out", is_error=False)
-        elif games := _json_games(line.text) or self._indented_json_games(line):
-            for text, rules in games:
+                yield Problem(number, str(error))
+                continue
+            for text, rules in values:
                 try:
-                    yield from self._entries(line, text, rules)
+                    deals = deals_in(text, self._hints.under(rules))
                 except InputError as error:
-                    yield Problem(line.number, f"{text[:60]!r}: {error}")
-        elif header := _Header.of(line.text):
-            self._header = header
-        elif self._header and self._header.delimiter in line.text:
-            yield from self._read_row(line, self._header)
-        else:
-            yield from self._read_free_text(line)
+                    yield Problem(number, f"{text[:60]!r}: {error}" if len(values) > 1 else str(error))
+                else:
+                    yield from (Entry(number, deal, rules) for deal in deals)
 
-    def _indented_json_games(self, opening: _Line) -> list[tuple[str, str | None]]:
-        """The games of a JSON value that begins on this line, and ends on the next that is not indented."""
-        texts, size = [opening.text], 0
-        if opening.text.rstrip() not in ("{", "["):
+    def _ahead(self, count: int) -> list[tuple[str, int]]:
+        """The lines to come, each with its end, which `_end` is set to if the line is taken."""
+        lines = islice(_FILLED_LINE.finditer(self._text, self._end), count)
+        return [(line[0][:MAX_LINE], line.end()) for line in lines]
+
+    def _values(self, line: str) -> list[Value]:
+        """The texts that must each hold a deal, in this line and any that belong with it."""
+        if (values := self._json(line)) is not None:
+            return values
+        if len(line) > MAX_LINE:
+            raise InputError(f"a line has at most {MAX_LINE:,} characters: give each deal a line of its own")
+        if self._is_header(line):
             return []
-        while size < _MAX_INDENTED_JSON and (line := self._lines.peek(len(texts) - 1)):
-            texts.append(line.text)
-            size += len(line.text)
-            if not line.text[0].isspace():
-                break
-        if games := _json_games("".join(texts)):
-            self._lines.take(len(texts) - 1)
-        return games
+        if self._columns and self._delimiter in line and not _DECORATION.fullmatch(line):
+            return self._row(line)
+        return self._free_text(_without_comment(line))
 
-    def _read_row(self, line: _Line, header: _Header) -> list[Entry]:
+    def _json(self, line: str) -> list[Value] | None:
+        """None if no JSON begins on this line. A line of it may hold no deal, as a run's settings do not."""
+        if not (opening := re.match(r"\s*(?=[\[{])", line)):
+            return None
+        is_open = line.count("{") + line.count("[") > line.count("}") + line.count("]")
+        text, start = (self._text, self._start) if is_open else (line, 0)
         try:
-            return [] if self._is_ruler(line.text) else self._entries(line, *header.read(line.text))
-        except InputError:
-            if _may_hold_deal(line.text) or (header.names_deals and not line.follows_gap):
-                raise
-            self._header = None if line.follows_gap else header  # words after a gap end the table
+            data, end = json.JSONDecoder().raw_decode(text, start + opening.end())
+            values = json_values(data)
+        except (ValueError, RecursionError) as error:
+            if re.fullmatch(r"[\s\[{]+", line):
+                self._end = len(self._text)
+                raise InputError(f"the JSON is broken, so the rest was not read: {error}") from None
+            return None
+        if not is_open:
+            return None if line[end:].strip(" \t,") else values
+        self._end = end
+        if not values:
+            raise InputError("this JSON holds no deals")
+        return values
+
+    def _is_header(self, line: str) -> bool:
+        for delimiter in () if looks_like_cards(line) else filter(line.__contains__, DELIMITERS):
+            names = [re.sub(r"(deal)s$", r"\1", name.lower()) for name in cells(line, delimiter)]
+            if "rules" in names or named_deal(dict.fromkeys(names, "-")):
+                self._columns, self._delimiter = names, delimiter
+                return True
+        return False
+
+    def _row(self, line: str) -> list[Value]:
+        row = cells(line, self._delimiter)
+        if line.count('"') % 2:  # a cell runs over line breaks
+            ahead = [(line, self._end), *self._ahead(_LINES_IN_A_CELL)]
+            reader = csv.reader((f"{text}\n" for text, _ in ahead), delimiter=self._delimiter, strict=True)
+            with suppress(csv.Error):
+                row = [cell.strip() for cell in next(reader)]
+                line, self._end = self._delimiter.join(row), ahead[reader.line_num - 1][1]
+        fields = dict(zip(self._columns, row, strict=False))
+        is_aligned = not any(row[len(self._columns) :])
+        value = named_deal(fields) if is_aligned else None
+        if value and (looks_like_cards(value.text) or "/" in value.text):
+            return [value]
+        if not looks_like_cards(line) and self._follows_gap and PROSE.search(value.text if value else line):
+            self._columns = []  # words after a gap end the table
             return []
+        if value and not looks_like_cards(line):
+            return [value]
+        if not (values := self._free_text(line)) and named_deal(dict.fromkeys(self._columns, "-")):
+            raise InputError("there is no deal in this row")
+        return [Value(text, fields.get("rules", "").strip("`").lower() or None) for text, _ in values]
 
-    def _read_free_text(self, line: _Line) -> Iterator[Entry]:
-        text = _COMMENT.sub("", line.text)
-        if _is_only_words(text):
-            text = line.text  # the # was part of a name
-        if _HANDS_IN_CELLS.fullmatch(text) and not self._is_ruler(text):
-            text = "/".join(re.findall(_HAND, text))
-        if hands := self._labelled_hands(text) or self._hands_of_known_deck(text):
-            yield from self._entries(line, hands)
-        elif not self._is_ruler(text):
-            try:
-                yield from self._entries(line, text)
-            except InputError:
-                if not self._is_commentary(line._replace(text=text)):
-                    raise
-            else:
-                self._is_bare_list = not PROSE.search(text)
+    def _free_text(self, line: str) -> list[Value]:
+        if (linked := values_in(line)) and linked != [Value(line)]:
+            return linked
+        if not holds_known_deal(line, self._hints):
+            if hands := self._labelled_hands(line) or self._hands_of_known_deck(line):
+                return [Value(hands)]
+            if _DECORATION.fullmatch(line):
+                return []
+            is_words = PROSE.search(LABEL.sub("", line)) or re.fullmatch(r"([a-z]*[\t;,] ?)+[a-z]+", line)
+            if is_words and not looks_like_cards(line) and not self._is_deal(line):
+                self._check_remark(line)
+                return []
+            if not self._is_deal(line) and (found := card_cells(line)):
+                return list(map(Value, found))
+        self._is_bare_list = not PROSE.search(line)
+        return [Value(line)]
 
-    def _entries(self, line: _Line, text: str, rules: str | None = None) -> list[Entry]:
-        hints = replace(self._hints, rules=rules) if rules else self._hints
-        return [Entry(line.number, deal, rules) for deal in deals_in(text, hints)]
+    def _is_deal(self, text: str) -> bool:
+        with suppress(InputError):
+            return bool(deals_in(text, self._hints))
+        return False
 
-    @staticmethod
-    def _is_ruler(text: str) -> bool:
-        return bool(("/" not in text and _RULER.fullmatch(text)) or DATE.fullmatch(text.strip()))
-
-    def _is_commentary(self, line: _Line) -> bool:
+    def _check_remark(self, line: str) -> None:
         """Amid a bare list of deals, words are a mistake unless they are a heading or give figures."""
-        text = line.text.strip()
-        is_words = PROSE.search(text) or re.fullmatch(rf"([a-z]*[{DELIMITERS}] ?)+[a-z]+", text)
-        if not is_words or _may_hold_deal(text):
-            return False
-        if not self._is_bare_list or line.follows_gap or re.search(r"\d|:$", text):
-            return True
-        return bool((following := self._lines.peek(0)) and self._is_ruler(following.text))
+        is_underlined = any(re.fullmatch(r"[-=_ ]+", text) for text, _ in self._ahead(1))
+        if self._is_bare_list and not (self._follows_gap or is_underlined or re.search(r"\d|:\s*$", line)):
+            raise InputError("there is no deal on this line")
 
-    def _is_known_deck(self, text: str) -> bool:
-        try:
-            return self._hints.is_known("".join(parse_deal(text, self._hints)))
-        except InputError:
-            return False
-
-    def _labelled_hands(self, text: str) -> str | None:
-        """The deal that this line and the next make, if their hands are labelled in turn."""
-        if not (first := _only_label(text)) or self._is_known_deck(first[1]):
-            return None
-        seat, hands = first[0], [first[1]]
-        while seat == 1 and len(hands) < MAX_PLAYERS and (line := self._lines.peek(0)):
-            following = _only_label(_COMMENT.sub("", line.text))
-            if not following or following[0] != len(hands) + 1:
+    def _labelled_hands(self, line: str) -> str | None:
+        """This line and the next, if they are hands that are labelled in turn."""
+        hands, taken = list[str](), self._end
+        for text, end in [(line, self._end), *self._ahead(2 * MAX_PLAYERS)]:
+            text = _without_comment(text).strip()
+            label = LABEL.match(text.replace('"', ""))
+            if re.search(r"[/|]\s*\S", text) or holds_known_deal(text, self._hints):
                 break
-            hands.append(following[1])
-            self._lines.take(1)
-        if len(hands) > 1:
-            return "/".join(hands)
-        if _is_only_words(text):
+            if label and label_seat(label) == len(hands) + 1:
+                hands.append(text)
+            elif hands and not label and LABEL.fullmatch(hands[-1]):  # a label stands above its hand
+                hands[-1] += f" {text}"
+            else:
+                break
+            taken = end
+        joined = "\n".join(hands)
+        if len(hands) < 2 or (PROSE.search(LABEL.sub("", hands[0])) and not looks_like_cards(joined)):
             return None
-        raise InputError(f"hand {seat} stands alone: put the hands on neighbouring lines, labelled in order")
+        self._end = taken
+        return joined
 
-    def _hands_of_known_deck(self, text: str) -> str | None:
-        """The deal that this line and the next make, if together they are a known deck."""
-
-        def hand(line: str) -> str:
-            line = _COMMENT.sub("", line[: MAX_TEXT + 1])
-            return hand_in(line) if PROSE.search(line) else line
-
-        if re.search("[/|]", first := hand(text)) or self._is_known_deck(first):
+    def _hands_of_known_deck(self, line: str) -> str | None:
+        """This line and the next, if together they make a known deck, and would not without this one."""
+        if "/" in line or not any(map(may_be_hand, stretches(line.replace('"', "")))):
             return None
-        ahead = [self._lines.peek(place) for place in range(max(2, self._hints.players or 2) - 1)]
-        hands = "\n".join([first, *(hand(line.text) for line in ahead if line)])
-        if None in ahead or re.search("[/|]", hands) or not self._is_known_deck(hands):
-            return None
-        if any(self._is_known_deck(part) for part in hands.splitlines()[1:]):
-            return None
-        self._lines.take(len(ahead))
-        return hands
+        rest = ""
+        for text, end in self._ahead(MAX_PLAYERS - 1):
+            rest += f"\n{_without_comment(text)}"
+            if "/" in rest or holds_known_deal(rest, self._hints):
+                break
+            if holds_known_deal(line + rest, self._hints):
+                self._end = end
+                return line + rest
+        return None
 
 
 def entries(file: BinaryIO, hints: Hints = NO_HINTS) -> Iterator[Entry | Problem]:
-    """Each deal of a file, and each line that could not be read, as soon as it is known."""
-    return iter(_Reader(file, hints))
+    """Each deal of a file, and each line that could not be read."""
+    if len(data := file.read(MAX_FILE + 1)) > MAX_FILE:
+        raise InputError(f"a file of deals holds at most {MAX_FILE // 2**20} MB: split it")
+    return iter(_Reader(decode_text(data), hints))

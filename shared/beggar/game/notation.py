@@ -1,45 +1,40 @@
-"""Deals and decks as people type them. Where a text can be read in several ways, a known deck decides."""
+"""Deals and decks as people type them.
+
+One rule keeps a deal from being guessed: text is dropped from around it only if a known deck is left.
+A deal of any other deck must be all of its text, labels aside.
+"""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
+from urllib.parse import unquote
 
 from beggar.errors import InputError
-from beggar.game.cards import NAMED_DECKS, PLAIN, Deal, Deck, cut, write_deal
-from beggar.game.excerpts import LABEL, SUIT, excerpts, is_numbered, label_seat
+from beggar.game.cards import NAMED_DECKS, Deal, Deck, cut, write_deal
+from beggar.game.containers import Value, values_in
+from beggar.game.excerpts import (
+    LABEL,
+    PROSE,
+    label_seat,
+    looks_like_cards,
+    may_be_hand,
+    stretches,
+)
 from beggar.game.miscounts import miscount, nearby_deck
 from beggar.game.rules import KNOCKOUT, MAX_PLAYERS
+from beggar.game.spellings import NOTATIONS, WORD, stray
 
 MAX_DEAL_CARDS = 1000
 MAX_TEXT = 8 * MAX_DEAL_CARDS
+_TOO_LARGE = f"a deal has at most {MAX_DEAL_CARDS:,} cards"
+_MOST_GROUPS = 13  # of cards, in a deal among other words
 
-_PLAIN_SPELLINGS = str.maketrans(dict.fromkeys("._0C\u2212", PLAIN) | {"\u2013": "--", "\u2026": "---"})
 _EM_DASH = "\u2014"  # what word processors make of both -- and ---
 _NOISE = re.compile("[\"'`\u2018\u2019\u201c\u201d\ufeff\u200b\ufe0f]")
-_REAL_CARD = re.compile(f"{SUIT}?(10|[2-9TJQKA]){SUIT}?")
-_ONLY_DIGITS = re.compile(r"[\d\s,;/|_]+")
-
-
-def _translated(text: str, courts: dict[str, str]) -> str | None:
-    cards = re.sub(r"[\s,;]", "", text).translate(_PLAIN_SPELLINGS)
-    return cards.translate(str.maketrans(courts)) if set(cards) <= {PLAIN, *courts} else None
-
-
-def _real_cards(text: str) -> str | None:
-    words = re.findall(r"[^\s,;]+", text)
-    if any(_REAL_CARD.sub("", word) for word in words):
-        return None
-    return "".join(rank if rank in "JQKA" else PLAIN for word in words for rank in _REAL_CARD.findall(word))
-
-
-# Each gives a text's cards, or None; and has a mark without which it is tried only when it is asked for.
-NOTATIONS: dict[str, tuple[Callable[[str], str | None], str]] = {
-    "symbols": (lambda text: _translated(text, dict(zip("JQKA", "JQKA", strict=True))), ""),
-    "debts": (lambda text: _translated(text, dict(zip("1234", "JQKA", strict=True))), "[1-4]"),
-    "italian": (lambda text: _translated(text, dict(zip("A23", "JQK", strict=True))), "(?s)^(?=.*A).*[23]"),
-    "cards": (_real_cards, "[1-9TSHD\u2660-\u2667]"),
-}
+_LIST_NUMBER = re.compile(r"^\d+[.):]\s(?=.*[/|])")
 
 
 @dataclass(frozen=True)
@@ -59,6 +54,10 @@ class Hints:
 
     def is_known(self, cards: str) -> bool:
         return Deck.of(cards) in self.known_decks
+
+    def under(self, rules: str | None) -> "Hints":
+        """With the rules that are stated beside a deal, if any are."""
+        return replace(self, rules=rules) if rules else self
 
     @property
     def seats(self) -> int | None:
@@ -91,13 +90,11 @@ def _marked_hands(text: str) -> list[str]:
         pieces = [
             text[label.end() : end].strip().rstrip("/|") for label, end in zip(labels, ends, strict=True)
         ]
+    elif labels and not labels[0].start() and not re.search("[/|]", text):
+        raise InputError(f"hand {label_seat(labels[0])} stands alone: give each hand, labelled in order")
     else:
-        pieces = re.split(r"\]\s*[,;/|]?\s*\[|[/|]", text)
-    return [re.sub(r"[\[\]{}]", " ", piece).upper() for piece in pieces]
-
-
-def _wrong_deck(hands: Deal, deck: Deck) -> InputError:
-    return InputError(f"the cards are not the deck {deck.name}: {miscount(hands, deck)}")
+        pieces = re.split(r"\]\s*[,;/|]?\s*\[|[/|]", _LIST_NUMBER.sub("", text))
+    return [re.sub(r"[\[\]{}]", " ", piece) for piece in pieces]
 
 
 def _deal_out(row: str, hints: Hints) -> Deal:
@@ -108,7 +105,7 @@ def _deal_out(row: str, hints: Hints) -> Deal:
         return tuple(row[seat::players] for seat in range(players))
     if not hints.is_known(row) and (hints.deck or len(row) % players):
         if meant := hints.deck or nearby_deck(row, hints.known_decks):
-            raise _wrong_deck((row,), meant)
+            raise miscount((row,), meant)
         raise InputError(f"{len(row)} cards do not make {players} equal hands: put a / between the hands")
     return cut(row, players)
 
@@ -123,7 +120,7 @@ def _from_groups(groups: Deal, hints: Hints) -> Deal:
     if seats and (meant := nearby_deck(row, hints.known_decks)):
         each, left_over = divmod(len(groups), seats)
         if left_over:
-            raise _wrong_deck((row,), meant)
+            raise miscount((row,), meant)
         return tuple("".join(groups[first : first + each]) for first in range(0, len(groups), each))
     return groups
 
@@ -135,7 +132,7 @@ def _read(pieces: list[str], read_cards: Callable[[str], str | None], hints: Hin
     if len(hands) > 1:
         return tuple(map(str, hands))
     row, text = str(hands[0]), pieces[0].strip()
-    for parts in () if hints.round_robin else (text.splitlines(), text.split()):
+    for parts in () if hints.round_robin else (text.splitlines(), text.split(), WORD.findall(text)):
         deal = tuple(filter(None, map(read_cards, parts)))
         if 1 < len(deal) < len(row):
             return _from_groups(deal, hints)
@@ -150,25 +147,35 @@ def _without_em_dashes(pieces: list[str]) -> Iterator[list[str]]:
         yield [piece.replace(_EM_DASH, dash) for piece, dash in zip(pieces, dashes, strict=True)]
 
 
-def _refuse_numbers(text: str, hints: Hints) -> None:
-    """As real cards they would all be plain, which nobody means."""
-    if _ONLY_DIGITS.fullmatch(text) and (digit := re.search("[5-9]", text)):
+def _may_hide_number(pieces: list[str], deal: Deal) -> bool:
+    """Whether a count or another column may have been taken for cards, as in `8344 J2Q3` or `7,J 2/3 4`."""
+    for piece in pieces:
+        words, gaps = WORD.findall(piece), re.findall(r"(?<=[^\s,;])[\s,;]+(?=[^\s,;])", piece)
+        kinds = {gap.strip(" \r\n") for gap in gaps}
+        if len(WORD.findall(" ".join(pieces))) == len("".join(deal)):  # each card stands apart
+            if len(pieces) > 1 and len(kinds) > 1:
+                return True
+        elif len(pieces) > 1:
+            if any(kinds) or (gaps and any(map(str.isdigit, words))):
+                return True
+        elif any(map(str.isdigit, words)) and max(map(len, words)) > min(map(len, words)) + 1:
+            return True
+    return False
+
+
+def _readings(pieces: list[str], is_quoted_list: bool, hints: Hints) -> dict[Deal, str]:
+    """Each way to read the hands, with its notation."""
+    text, readings, problem = "/".join(pieces), dict[Deal, str](), None
+    is_number = re.fullmatch(r"[\d\s,;/_]+", text) and not (is_quoted_list or hints.notation == "cards")
+    if is_number and (digit := re.search("[5-9]", text)) and len(re.findall("[0-4]", text)) < 39:
         advice = "`beggar deal SEED` shows its deal" if hints.has_flags else "give its deal instead"
         raise InputError(f"{digit[0]} is no debt, as debts run from 0 to 4: if this is a seed, {advice}")
-
-
-def _readings(text: str, hints: Hints) -> dict[Deal, str]:
-    """Each with its notation."""
-    is_list = bool(re.search(r"\[\s*[\"']", text))  # quoted items are real cards, even if all are 2s and 3s
-    pieces, readings, problem = _marked_hands(_NOISE.sub("", text).strip()), dict[Deal, str](), None
-    if not (is_list or hints.notation == "cards"):
-        _refuse_numbers("/".join(pieces), hints)
     for name, (read_cards, mark) in NOTATIONS.items():
-        if name != hints.notation if hints.notation else not re.search(mark, " ".join(pieces)):
+        if name != hints.notation if hints.notation else not re.search(mark, text.upper()):
             continue
         for spelling in _without_em_dashes(pieces) if _EM_DASH in text else [pieces]:
             try:
-                deal = _read(spelling, read_cards, hints)
+                deal = _read([piece.upper() for piece in spelling], read_cards, hints)
             except InputError as error:
                 problem = problem or error
                 continue
@@ -176,17 +183,13 @@ def _readings(text: str, hints: Hints) -> dict[Deal, str]:
             if deal and (_EM_DASH not in text or (hints.is_known(row) and cut(row, len(deal)) == deal)):
                 readings.setdefault(deal, name)
     if readings:
-        return (
-            {deal: name for deal, name in readings.items() if name == "cards"} if is_list else {}
-        ) or readings
-    cards = "".join(pieces).translate(_PLAIN_SPELLINGS)
-    if stray := re.search(f"[^-JQKAT1-9,;\\s{_EM_DASH}{SUIT[1:]}", cards):
-        raise InputError(f"{stray[0]!r} in the deal is no card: use J, Q, K, A, and - for any other card")
+        real = {deal: name for deal, name in readings.items() if name == "cards" and is_quoted_list}
+        return real or readings
     if _EM_DASH in text:
-        raise InputError(f"each {_EM_DASH} in the deal could be -- or ---: type the plain cards as dots")
-    raise problem or InputError(
-        f"the deal is not all in {hints.notation or 'one'} notation: write it like J--/-Q-"
-    )
+        problem = stray(pieces, hints.notation) or InputError(
+            f"each {_EM_DASH} in the deal could be -- or ---: type the plain cards as dots"
+        )
+    raise problem or stray(pieces, hints.notation) or InputError("give every card a suit, or none")
 
 
 def _likeliest(readings: dict[Deal, str], hints: Hints) -> list[Deal]:
@@ -209,63 +212,100 @@ def _check(deal: Deal, hints: Hints) -> None:
         stated = f"--players is {hints.players}" if hints.has_flags else f"there are {hints.players} players"
         raise InputError(f"the deal has {len(deal)} hands, but {stated}")
     if hints.deck and not hints.is_known("".join(deal)):
-        raise _wrong_deck(deal, hints.deck)
+        raise miscount(deal, hints.deck)
 
 
-def _too_large() -> InputError:
-    return InputError(f"a deal has at most {MAX_DEAL_CARDS:,} cards")
-
-
-def _parse_cards(text: str, hints: Hints) -> Deal:
+def _whole_deal(text: str, hints: Hints) -> Deal:
     """Read a text that is all deal."""
-    if not _NOISE.sub("", text).strip():
+    if not (bare := _NOISE.sub("", text).strip()):
         raise InputError("the deal is empty: write it as HAND/HAND, such as J--/-Q-")
     if hints.round_robin and re.search("[/|:]", text):
         dealing = "--round-robin" if hints.has_flags else "dealing round the table"
         raise InputError(f"{dealing} takes one row of cards, and these are in hands already")
-    readings = _readings(text, hints)
+    pieces = _marked_hands(bare)
+    readings = _readings(pieces, bool(re.search(r"\[\s*[\"']", text)), hints)
     deal, *others = _likeliest(readings, hints)
-    if len("".join(deal)) > MAX_DEAL_CARDS:
-        raise _too_large()
+    if len(row := "".join(deal)) > MAX_DEAL_CARDS:
+        raise InputError(_TOO_LARGE)
     if others:
         raise _ambiguous([deal, *others], readings, hints)
     _check(deal, hints)
+    if not hints.is_known(row) and _may_hide_number(pieces, deal):
+        raise InputError("the cards cannot be told from other numbers or columns: give only HAND/HAND")
     return deal
 
 
-def _attempt(texts: list[str], hints: Hints) -> list[Deal] | InputError:
+def _known_deal(parts: list[str], hints: Hints) -> Deal | None:
+    """The deal of a known deck that these make. Several must make even hands, as nothing marks them."""
+    with suppress(InputError):
+        row = "".join(deal := _whole_deal("\n".join(parts), hints))
+        if hints.is_known(row) and (len(parts) == 1 or cut(row, len(deal)) == deal):
+            return deal
+    return None
+
+
+def _known_deals(text: str, hints: Hints) -> tuple[list[Deal], str]:
+    """The deals of a known deck in a text, and what is left of it without them."""
+    if deal := _known_deal([text], hints):
+        return [deal], ""
+    rest, deals = unquote(_NOISE.sub("", text)), list[Deal]()
+    if (
+        len(LABEL.findall(rest)) > 1
+        and not re.search(r"[()]", rest)
+        and not PROSE.search(LABEL.sub("", rest))
+    ):
+        return [], rest  # labelled hands, and nothing else
+    hands = list(filter(may_be_hand, stretches(rest)))
+    while hands:
+        for count in range(1, min(len(hands), _MOST_GROUPS) + 1):
+            parts = hands[:count]
+            is_run = count == 1 or " ".join(parts) in " ".join(rest.split())
+            if (deal := _known_deal(parts, hints)) and (is_run or len(deal) == count):
+                deals.append(deal)
+                rest = reduce(lambda left, part: left.replace(part, " ", 1), parts, rest)
+                break
+        del hands[: count if deal else 1]
+    return deals, rest
+
+
+def holds_known_deal(text: str, hints: Hints) -> bool:
+    return len(text) <= MAX_TEXT and bool(_known_deals(text, hints)[0])
+
+
+def deals_in(text: str, hints: Hints = NO_HINTS) -> list[Deal]:
+    """The deals of a known deck in a text, or else the one deal that is all of it."""
+    if len(text) > MAX_TEXT:
+        raise InputError(_TOO_LARGE)
+    deals, rest = _known_deals(text, hints)
+    if deals:
+        rest = (
+            re.sub(r"(?<![\w/])\d{1,39}(?![\w/])", "0", rest) if re.search(r"\d{16}", rest) else rest
+        )  # seeds
+        if looks_like_cards(rest) or re.fullmatch(r"\s*([JQKA]|[-JQKA]{2,})\s*", rest):
+            raise InputError(
+                f"{' '.join(rest.split())[:60]!r} stands beside a deal, and looks like more cards"
+            )
+        return deals
     try:
-        return list(dict.fromkeys(_parse_cards(text, hints) for text in texts))
-    except InputError as error:
-        return error
+        return [_whole_deal(text, hints)]
+    except InputError:
+        # A slip in the cards is a likelier cause than the words around them.
+        suspects = list(filter(looks_like_cards, stretches(rest)))
+        if len(suspects) == 1 and PROSE.search(LABEL.sub("", rest.replace(suspects[0], ""))):
+            deal = _whole_deal(suspects[0], hints)
+            if meant := nearby_deck("".join(deal), hints.known_decks):
+                raise miscount(deal, meant) from None
+        raise
 
 
-def _are_known(deals: list[Deal], hints: Hints) -> bool:
-    return all(hints.is_known("".join(deal)) for deal in deals)
-
-
-def deals_in(line: str, hints: Hints = NO_HINTS) -> list[Deal]:
-    """The deal that a line is, or else those that it holds among other words. There is at least one.
-
-    A reading of a known deck wins. Otherwise the surest one stands, even if it is a mistake.
-    """
-    if len(line) > MAX_TEXT:
-        raise _too_large()
-    whole = _attempt([line], hints)
-    if isinstance(whole, list) and (_are_known(whole, hints) or not re.search(r"[\s,;]", line.strip())):
-        return whole
-    if isinstance(whole, list) and is_numbered(line):
-        whole = InputError("there is no deal among these numbers")
-    parts = [_attempt(texts, hints) for texts in excerpts(line) if texts != [line]]
-    attempts = [*parts, whole] if isinstance(whole, InputError) else [whole, *parts]
-    known = (deals for deals in attempts if isinstance(deals, list) and _are_known(deals, hints))
-    if isinstance(outcome := next(known, attempts[0]), InputError):
-        raise outcome
-    return outcome
+def parse_with_rules(text: str, hints: Hints = NO_HINTS) -> tuple[Deal, str | None]:
+    """The one deal in a text, with the rules that a replay link or JSON states beside it."""
+    values = values_in(text) if len(text) <= MAX_TEXT else [Value(text)]
+    games = {(deal, rules) for each, rules in values for deal in deals_in(each, hints.under(rules))}
+    if len(games) != 1:
+        raise InputError(f"there are {len(games) or 'no'} deals here: give one at a time")
+    return games.pop()
 
 
 def parse_deal(text: str, hints: Hints = NO_HINTS) -> Deal:
-    deal, *others = deals_in(text, hints)
-    if others:
-        raise InputError(f"there are {len(others) + 1} deals here: give one at a time")
-    return deal
+    return parse_with_rules(text, hints)[0]

@@ -1,10 +1,6 @@
 """`beggar play --file`, on files as people publish them."""
 
 import json
-import subprocess
-import sys
-import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
@@ -26,36 +22,27 @@ def play(text, *flags, encoding="utf-8"):
 @pytest.mark.parametrize(
     ("text", "cards"),
     [
-        ("J--Q--K- 9 cards\nJ---/-Q--", [8, 18]),
         ("My finds\n--------\nJ---/-Q--", [18]),
-        ("Deal: J---/-Q--", [18]),
         ("Score: 1234/5678, total 25968783\nJ---/-Q--", [18]),
-        ("J--Q--K-: 9 turns", [8]),
         ("id,sequence,turns\n7,J--Q--K-,9", [8]),
         ("A: J---\nB: -Q--", [18]),
-        ("A: J--- (4 cards) B: -Q-- (4 cards)", [18]),
         ("n,x\n0,J--Q--K-,0\n1,1000/0200,18", [8, 18]),
         ("deal,order\n12,J---/-Q--", [18]),
         ("deal,J---/-Q--", [18]),
         ("J-,--,,\n1000,0200", [5, 18]),
-        ("3.0,2024-11-30,1000/0200,20.0\n3;2024-11-30;10020030;20;10,0", [18, 8]),
+        ("3.0,2024-11-30,1000/0200,20.0", [18]),
         ("\x1b[1;32mJ---/-Q--\x1b[0m\0\0", [18]),
         ('["J", "2", "3", "4"]["5", "Q", "6", "7"]', [18]),
         ("J - - - / -,Q,-,-", [18]),
         ("deal,cards\nJ---/-Q--,18\n\nThanks, all", [18]),
         ("1. 1000/0200\n2. J---/-Q--", [18, 18]),
-        ("The deal is J---/-Q--. Try it!", [18]),
-        ("Game #1: J---/-Q--\n#2 J---/-Q--", [18, 18]),
-        ("J---/-Q-- beats J--Q/--K-", [18, 8]),
-        ("Deal: JH 2S 3D 10C / 4H QS 5D 6C, 18 cards", [18]),
         ("7,JH 2S 3D 10C / 4H QS 5D 6C,9", [18]),
-        ("Deal: 1,0,0,0 / 0,2,0,0", [18]),
         ("J---/-Q--\nMore finds\n=====\nJ--Q--K-\n\nLast\nJ---/-Q--\nTurns: 18", [18, 8, 18]),
         ("Ann's Q/A, 2020/2021\n2024-01-02\nDeals: 1,000,000,000 from seed 10000000\nJ---/-Q--", [18]),
         ("\u6211\u7684\u724c\nsee https://example.org/a-b/c\nJ---/-Q--", [18]),
     ],
 )
-def test_a_small_deal_is_found_among_other_text(text, cards):
+def test_a_small_deal_is_read_where_it_is_all_of_its_line_or_cell(text, cards):
     games, errors, status = play(text)
     assert ([game["cards"] for game in games], errors, status) == (cards, "", 0)
 
@@ -114,10 +101,10 @@ def test_files_as_people_save_them(top, row):
     [
         ("JX/--", "'X'"),
         ("Deal: J--X--/-Q--", "'X'"),
-        ("Deal: J--X-- -Q--", "'X'"),
+        ("Deal: J--X-- -Q--", "'Deal'"),
         ("Found J--Q--K today", "7 cards do not make 2 equal hands"),
         (f"Paulhus: {DEALS[0].replace('/', '')[1:]}", "1 plain card is missing"),
-        ("3,2024-11-30,,200,10.0", "no deal among these numbers"),
+        ("3,2024-11-30,,200,10.0", "is no card"),
         ("Deal: 2 4/3 2", "--notation debts"),
         ("Deal: JH 2S 3D 4C / 5H QS 6D 7Z", "'Z'"),
         ("B: -Q--", "hand 2 stands alone"),
@@ -156,23 +143,12 @@ def test_our_own_json_is_read_back_under_its_rules(indent):
 
 
 @pytest.mark.parametrize("start", ['"', "", "Deal: "])
-def test_a_line_too_long_for_a_deal_is_refused_in_little_memory(tmp_path, start):
-    (file := tmp_path / "deals").write_text(start + "-" * 6_000_000 + "\nJ---/-Q--")
-    tracemalloc.start()
-    try:
-        done = CliRunner().invoke(main, ["play", "--file", str(file)])
-        assert tracemalloc.get_traced_memory()[1] < 3_000_000
-    finally:
-        tracemalloc.stop()
-    assert "line 1: a line has at most" in done.stderr and "18 cards" in done.stdout
+def test_a_line_too_long_for_a_deal_is_named(start):
+    games, errors, _ = play(start + "-" * 200_000 + "\nJ---/-Q--")
+    assert "line 1: a line has at most" in errors and games[0]["cards"] == 18
 
 
-def test_a_deal_is_played_before_the_rest_of_the_file_has_come():
-    command = [sys.executable, "-m", "beggar_client", "play", "--json"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with ThreadPoolExecutor(1) as reader, subprocess.Popen(command, **pipes) as player:
-        print("J---/-Q--", file=player.stdin, flush=True)
-        try:
-            assert json.loads(reader.submit(player.stdout.readline).result(timeout=30))["cards"] == 18
-        finally:
-            player.stdin.close()
+def test_a_file_past_the_limit_is_refused_before_any_of_it_is_played(monkeypatch):
+    monkeypatch.setattr("beggar.game.deal_files.MAX_FILE", 2**20)
+    games, errors, status = play("J---/-Q--" + "\n" * 2**20)
+    assert (games, "at most 1 MB" in errors, status) == ([], True, 2)

@@ -56,7 +56,7 @@ def test_spellings_of_one_deal(typed):
     [
         ("", {}, "empty"),
         ("2 4/3", {}, "QA/K .--notation debts. or --/- .--notation cards."),
-        ("J-5/--", {}, "one notation"),
+        ("J-5/--", {}, "'5' is no card here, at character 3 of hand 1"),
         ("2: J- 1: --", {}, "number them"),
         ("J-/--", {"round_robin": True}, "one row"),
         ("J-X/--", {}, "'X'"),
@@ -64,7 +64,8 @@ def test_spellings_of_one_deal(typed):
             (seed, {}, "is no debt.*`beggar deal SEED`")
             for seed in ("25968783", "25,968,783", "2596/8783", "7")
         ),
-        ("J---/-Q-- or J--Q/--K-", {}, "2 deals"),
+        (f"{TEXT} or {TEXT[::-1]}", {}, "2 deals"),
+        ("J---/-Q-- or J--Q/--K-", {}, "'or'|'o'"),
         ("J--/", {}, "hand 2"),
         ("J----", {}, "equal hands"),
         ("J\u2014/Q--", {}, "could be -- or ---"),
