@@ -12,9 +12,10 @@ from itertools import islice
 from typing import BinaryIO, NamedTuple
 
 from beggar.errors import InputError
+from beggar.game import containers
 from beggar.game.cards import Deal
-from beggar.game.containers import DELIMITERS, Value, card_cells, cells, json_values, named_deal, values_in
-from beggar.game.excerpts import LABEL, PROSE, label_seat, looks_like_cards, may_be_hand, stretches
+from beggar.game.containers import DELIMITERS, Value, cells, named_deal
+from beggar.game.excerpts import LABEL, NOISE, PROSE, label_seat, looks_like_cards, may_hold_cards
 from beggar.game.notation import NO_HINTS, Hints, deals_in, holds_known_deal
 from beggar.game.rules import MAX_PLAYERS
 from beggar.text import decode_text
@@ -23,10 +24,15 @@ MAX_FILE = 256 * 2**20  # bytes: twice the CSV of a million games
 MAX_LINE = 100_000  # room for a deal's other columns, and below the csv module's limit for a cell
 _LINES_IN_A_CELL = 20
 _FILLED_LINE = re.compile(r'^[ \t,;"]*+\S.*', re.M)
-_COMMENT = re.compile(r'^[ "]*(?:#(?!\d)|//|```).*|\s#(?!\d).*')
+# A spreadsheet leaves #NAME? where it took a deal for a formula.
+_COMMENT = re.compile(r'^[ "]*(?:#(?!\d|NAME\?)|//|```).*|\s#(?!\d).*')
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*[mK]|[\x00\x1a\ufeff]")  # a terminal's colours, padding and marks
 # A ruler, a date, or a title such as Stats, whose letters happen to be suits and ranks
-_DECORATION = re.compile(r"(?:[^\w/]|_)+|[\s,;]*(?:\d{4}-\d\d-\d\d|(?=.*[sthd])[A-Za-z][a-z]{2,})[\s,;]*")
+_DECORATION = re.compile(
+    r"(?:[^\w/]|_)++|\s*+(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/20\d\d|(?=.*[sthd])[A-Za-z][a-z]{2,})[\s,;]*"
+)
+_SHORT_NAMES = re.compile(r"[a-z]*+([\t;,] ?[a-z]*+)++")  # a header such as n,x
+_SPLIT_HANDS = re.compile(r"\S\s*+[/|]\s*\S")
 
 
 class Entry(NamedTuple):
@@ -90,7 +96,7 @@ class _Reader:
             raise InputError(f"a line has at most {MAX_LINE:,} characters: give each deal a line of its own")
         if self._is_header(line):
             return []
-        if self._columns and self._delimiter in line and not _DECORATION.fullmatch(line):
+        if self._columns and (self._delimiter in line or line[0] == '"') and not _DECORATION.fullmatch(line):
             return self._row(line)
         return self._free_text(_without_comment(line))
 
@@ -102,7 +108,7 @@ class _Reader:
         text, start = (self._text, self._start) if is_open else (line, 0)
         try:
             data, end = json.JSONDecoder().raw_decode(text, start + opening.end())
-            values = json_values(data)
+            values = containers.json_values(data, is_top=True)
         except (ValueError, RecursionError) as error:
             if re.fullmatch(r"[\s\[{]+", line):
                 self._end = len(self._text)
@@ -130,42 +136,37 @@ class _Reader:
             reader = csv.reader((f"{text}\n" for text, _ in ahead), delimiter=self._delimiter, strict=True)
             with suppress(csv.Error):
                 row = [cell.strip() for cell in next(reader)]
-                line, self._end = self._delimiter.join(row), ahead[reader.line_num - 1][1]
+                self._end = ahead[reader.line_num - 1][1]
+                line = self._text[self._start : self._end].replace("\n", " ")[:MAX_LINE]
         fields = dict(zip(self._columns, row, strict=False))
-        is_aligned = not any(row[len(self._columns) :])
-        value = named_deal(fields) if is_aligned else None
-        if value and (looks_like_cards(value.text) or "/" in value.text):
-            return [value]
-        if not looks_like_cards(line) and self._follows_gap and PROSE.search(value.text if value else line):
+        value = None if any(row[len(self._columns) :]) else named_deal(fields)  # or the cells have shifted
+        if not value or (looks_like_cards(line) and not (may_hold_cards(value.text) or "/" in value.text)):
+            values = self._free_text(line) if may_hold_cards(line) else []
+            return [Value(text, rules or containers.stated_rules(fields)) for text, rules in values]
+        if self._follows_gap and PROSE.search(value.text) and not may_hold_cards(line):
             self._columns = []  # words after a gap end the table
             return []
-        if value and not looks_like_cards(line):
-            return [value]
-        if not (values := self._free_text(line)) and named_deal(dict.fromkeys(self._columns, "-")):
-            raise InputError("there is no deal in this row")
-        return [Value(text, fields.get("rules", "").strip("`").lower() or None) for text, _ in values]
+        return [value]
 
     def _free_text(self, line: str) -> list[Value]:
-        if (linked := values_in(line)) and linked != [Value(line)]:
+        if (linked := containers.values_in(line)) and linked != [Value(line)]:
             return linked
+        is_words = bool(PROSE.search(LABEL.sub("", NOISE.sub("", line))))
         if not holds_known_deal(line, self._hints):
             if hands := self._labelled_hands(line) or self._hands_of_known_deck(line):
                 return [Value(hands)]
             if _DECORATION.fullmatch(line):
                 return []
-            is_words = PROSE.search(LABEL.sub("", line)) or re.fullmatch(r"([a-z]*[\t;,] ?)+[a-z]+", line)
-            if is_words and not looks_like_cards(line) and not self._is_deal(line):
-                self._check_remark(line)
-                return []
-            if not self._is_deal(line) and (found := card_cells(line)):
-                return list(map(Value, found))
-        self._is_bare_list = not PROSE.search(line)
+            try:
+                deals_in(line, self._hints)
+            except InputError:
+                if found := containers.card_cells(line):
+                    return list(map(Value, found))
+                if (is_words or _SHORT_NAMES.fullmatch(line)) and not may_hold_cards(line):
+                    self._check_remark(line)
+                    return []
+        self._is_bare_list = not is_words
         return [Value(line)]
-
-    def _is_deal(self, text: str) -> bool:
-        with suppress(InputError):
-            return bool(deals_in(text, self._hints))
-        return False
 
     def _check_remark(self, line: str) -> None:
         """Amid a bare list of deals, words are a mistake unless they are a heading or give figures."""
@@ -178,8 +179,8 @@ class _Reader:
         hands, taken = list[str](), self._end
         for text, end in [(line, self._end), *self._ahead(2 * MAX_PLAYERS)]:
             text = _without_comment(text).strip()
-            label = LABEL.match(text.replace('"', ""))
-            if re.search(r"[/|]\s*\S", text) or holds_known_deal(text, self._hints):
+            label = LABEL.match(NOISE.sub("", text))
+            if _SPLIT_HANDS.search(text) or holds_known_deal(text, self._hints):
                 break
             if label and label_seat(label) == len(hands) + 1:
                 hands.append(text)
@@ -196,12 +197,12 @@ class _Reader:
 
     def _hands_of_known_deck(self, line: str) -> str | None:
         """This line and the next, if together they make a known deck, and would not without this one."""
-        if "/" in line or not any(map(may_be_hand, stretches(line.replace('"', "")))):
+        if _SPLIT_HANDS.search(line) or not (may_hold_cards(line) or _DECORATION.fullmatch(line)):
             return None
         rest = ""
         for text, end in self._ahead(MAX_PLAYERS - 1):
             rest += f"\n{_without_comment(text)}"
-            if "/" in rest or holds_known_deal(rest, self._hints):
+            if _SPLIT_HANDS.search(text) or holds_known_deal(rest, self._hints):
                 break
             if holds_known_deal(line + rest, self._hints):
                 self._end = end

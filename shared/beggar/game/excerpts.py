@@ -2,6 +2,7 @@
 
 import re
 
+NOISE = re.compile("[\"'`\u2018\u2019\u201c\u201d\ufeff\u200b\ufe0f]")
 SUIT = "[SHDC\u2660-\u2667]"
 RANK = "(?:10|[2-9TJQKA])"
 MARK = "[-._\u2013\u2014\u2026\u2212]"  # a plain card that is no letter or digit
@@ -27,7 +28,7 @@ _LOOKS_LIKE_CARDS = re.compile(
 _LETTER = r"[^\s,;:=()<>*|!?&/\[\]{}]"
 _LONE_CARD = rf"(?:{_CARD}|\d[a-z])(?!{_LETTER})"  # or a card with a mistyped suit
 # The words that a / joins stay together, and so do cards set apart, so that no card is dropped from a hand.
-_RUN = rf"(?:{_LONE_CARD}(?:[\s,;]+{_LONE_CARD})+|[^\W_]{{8,}}(?=\.(?!\S))|{_LETTER}+)"
+_RUN = rf"(?:{_LONE_CARD}(?:[\s,;]+{_LONE_CARD})+|{_LETTER}+)"
 _STRETCH = re.compile(rf"{_RUN}(?:[\s\]]*/[\s\[]*{_RUN}?)*", re.I)
 _ALL_CARDS = re.compile(rf"(?:{MARK}|{SUIT}|[\dJQKAT\s,;/\[\]])+", re.I)
 _FIGURE = re.compile(r"\d{,4}|(?=.*[5-9])\d+")
@@ -40,12 +41,19 @@ def label_seat(label: re.Match[str]) -> int:
 
 def looks_like_cards(text: str) -> bool:
     """Whether some of the text is plainly cards, though it may be mistyped."""
-    return bool(_LOOKS_LIKE_CARDS.search(text))
+    return bool(_LOOKS_LIKE_CARDS.search(NOISE.sub("", text)))
+
+
+def may_hold_cards(text: str) -> bool:
+    """A wider test, for a text that would otherwise be passed over."""
+    hands = filter(may_be_hand, stretches(re.sub(r"(?i)seed\W*\d+", "", text)))
+    signs = r"(?i:[JQKA][^a-z]|[^a-z][JQKA])|[JQKA]{4}|[0-4]{8}|^(?!20\d\d/)[0-4]+/[0-4]+$"
+    return looks_like_cards(text) or "#NAME?" in text or any(re.search(signs, hand) for hand in hands)
 
 
 def stretches(text: str) -> list[str]:
-    """The parts of a text that are kept or dropped whole, without any full stop after them."""
-    return [re.sub(r"^([^.]{8,})\.$", r"\1", stretch) for stretch in _STRETCH.findall(text)]
+    """The parts of a text that are kept or dropped whole, without the stops or underscores around them."""
+    return [re.sub(r"^_*([^._]{8,})[._]+$", r"\1", each) for each in _STRETCH.findall(NOISE.sub("", text))]
 
 
 def may_be_hand(stretch: str) -> bool:

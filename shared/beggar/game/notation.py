@@ -15,14 +15,7 @@ from urllib.parse import unquote
 from beggar.errors import InputError
 from beggar.game.cards import NAMED_DECKS, Deal, Deck, cut, write_deal
 from beggar.game.containers import Value, values_in
-from beggar.game.excerpts import (
-    LABEL,
-    PROSE,
-    label_seat,
-    looks_like_cards,
-    may_be_hand,
-    stretches,
-)
+from beggar.game.excerpts import LABEL, NOISE, PROSE, label_seat, looks_like_cards, may_be_hand, stretches
 from beggar.game.miscounts import miscount, nearby_deck
 from beggar.game.rules import KNOCKOUT, MAX_PLAYERS
 from beggar.game.spellings import NOTATIONS, WORD, stray
@@ -33,7 +26,7 @@ _TOO_LARGE = f"a deal has at most {MAX_DEAL_CARDS:,} cards"
 _MOST_GROUPS = 13  # of cards, in a deal among other words
 
 _EM_DASH = "\u2014"  # what word processors make of both -- and ---
-_NOISE = re.compile("[\"'`\u2018\u2019\u201c\u201d\ufeff\u200b\ufe0f]")
+_NUMBER = re.compile(r"(?<![\w/])\d{2,39}(?![\w/])")  # as long as a seed, and shorter than a deal
 _LIST_NUMBER = re.compile(r"^\d+[.):]\s(?=.*[/|])")
 
 
@@ -70,13 +63,11 @@ NO_HINTS = Hints()
 
 def parse_deck(text: str) -> Deck:
     """`standard`, `camicia`, or the cards spelled out."""
-    name = _NOISE.sub("", text).strip().lower()
+    name = NOISE.sub("", text).strip().lower()
     if name in NAMED_DECKS:
         return NAMED_DECKS[name]
     if (cards := NOTATIONS["symbols"][0](name.upper())) is None:
-        raise InputError(
-            f"unknown deck {text[:60]!r}: use standard, camicia, or cards such as --------------JJQQKK"
-        )
+        raise InputError(f"unknown deck {text[:60]!r}: use standard, camicia, or cards such as ------JJQQKK")
     return Deck.of(cards)
 
 
@@ -148,19 +139,15 @@ def _without_em_dashes(pieces: list[str]) -> Iterator[list[str]]:
 
 
 def _may_hide_number(pieces: list[str], deal: Deal) -> bool:
-    """Whether a count or another column may have been taken for cards, as in `8344 J2Q3` or `7,J 2/3 4`."""
-    for piece in pieces:
-        words, gaps = WORD.findall(piece), re.findall(r"(?<=[^\s,;])[\s,;]+(?=[^\s,;])", piece)
-        kinds = {gap.strip(" \r\n") for gap in gaps}
-        if len(WORD.findall(" ".join(pieces))) == len("".join(deal)):  # each card stands apart
-            if len(pieces) > 1 and len(kinds) > 1:
-                return True
-        elif len(pieces) > 1:
-            if any(kinds) or (gaps and any(map(str.isdigit, words))):
-                return True
-        elif any(map(str.isdigit, words)) and max(map(len, words)) > min(map(len, words)) + 1:
-            return True
-    return False
+    """Whether a count, a bullet or a column may have been taken for cards: `8344 J2Q3`, `7,J 2/3 4`."""
+    words = WORD.findall(" ".join(pieces))
+    gaps = [{gap.strip(" \r\n") for gap in WORD.split(piece)[1:-1]} for piece in pieces]
+    if len(words) == len("".join(deal)):  # each card stands apart
+        return len(pieces) > 1 and any(len(kinds) > 1 for kinds in gaps)
+    has_number = any(map(str.isdigit, words))
+    if len(pieces) == 1:
+        return has_number and max(map(len, words)) > min(map(len, words)) + 1
+    return any(map(any, gaps)) or (any(gaps) and (has_number or pieces[0].startswith("- ")))
 
 
 def _readings(pieces: list[str], is_quoted_list: bool, hints: Hints) -> dict[Deal, str]:
@@ -186,23 +173,19 @@ def _readings(pieces: list[str], is_quoted_list: bool, hints: Hints) -> dict[Dea
         real = {deal: name for deal, name in readings.items() if name == "cards" and is_quoted_list}
         return real or readings
     if _EM_DASH in text:
-        problem = stray(pieces, hints.notation) or InputError(
-            f"each {_EM_DASH} in the deal could be -- or ---: type the plain cards as dots"
-        )
-    raise problem or stray(pieces, hints.notation) or InputError("give every card a suit, or none")
+        problem = InputError(f"each {_EM_DASH} in the deal could be -- or ---: type the plain cards as dots")
+    raise stray(pieces, hints.notation) or problem or InputError("give every card a suit, or none")
 
 
-def _likeliest(readings: dict[Deal, str], hints: Hints) -> list[Deal]:
-    """Those of a known deck; failing that, those within a slip of the deck that was stated; or else all."""
+def _likeliest(readings: dict[Deal, str], hints: Hints) -> Deal:
+    """The one of a known deck; failing that, the one within a slip of the stated deck; or the only one."""
     exact = [deal for deal in readings if hints.is_known("".join(deal))]
     near = [deal for deal in readings if hints.deck and nearby_deck("".join(deal), [hints.deck])]
-    return exact or near or list(readings)
-
-
-def _ambiguous(deals: list[Deal], notations: dict[Deal, str], hints: Hints) -> InputError:
+    if len(deals := exact or near or list(readings)) == 1:
+        return deals[0]
     label = "--notation {}" if hints.has_flags else "read as {}"
-    ways = " or ".join(f"{write_deal(deal)} ({label.format(notations[deal])})" for deal in deals)
-    return InputError(f"the deal could be {ways}: {'choose one' if hints.has_flags else 'give one of those'}")
+    ways = " or ".join(f"{write_deal(deal)} ({label.format(readings[deal])})" for deal in deals)
+    raise InputError(f"the deal could be {ways}: {'choose one' if hints.has_flags else 'give one of those'}")
 
 
 def _check(deal: Deal, hints: Hints) -> None:
@@ -217,18 +200,15 @@ def _check(deal: Deal, hints: Hints) -> None:
 
 def _whole_deal(text: str, hints: Hints) -> Deal:
     """Read a text that is all deal."""
-    if not (bare := _NOISE.sub("", text).strip()):
+    if not (bare := NOISE.sub("", text).strip()):
         raise InputError("the deal is empty: write it as HAND/HAND, such as J--/-Q-")
     if hints.round_robin and re.search("[/|:]", text):
         dealing = "--round-robin" if hints.has_flags else "dealing round the table"
         raise InputError(f"{dealing} takes one row of cards, and these are in hands already")
     pieces = _marked_hands(bare)
-    readings = _readings(pieces, bool(re.search(r"\[\s*[\"']", text)), hints)
-    deal, *others = _likeliest(readings, hints)
+    deal = _likeliest(_readings(pieces, bool(re.search(r"\[\s*[\"']", text)), hints), hints)
     if len(row := "".join(deal)) > MAX_DEAL_CARDS:
         raise InputError(_TOO_LARGE)
-    if others:
-        raise _ambiguous([deal, *others], readings, hints)
     _check(deal, hints)
     if not hints.is_known(row) and _may_hide_number(pieces, deal):
         raise InputError("the cards cannot be told from other numbers or columns: give only HAND/HAND")
@@ -248,24 +228,23 @@ def _known_deals(text: str, hints: Hints) -> tuple[list[Deal], str]:
     """The deals of a known deck in a text, and what is left of it without them."""
     if deal := _known_deal([text], hints):
         return [deal], ""
-    rest, deals = unquote(_NOISE.sub("", text)), list[Deal]()
-    if (
-        len(LABEL.findall(rest)) > 1
-        and not re.search(r"[()]", rest)
-        and not PROSE.search(LABEL.sub("", rest))
-    ):
-        return [], rest  # labelled hands, and nothing else
+    rest, deals = " ".join(unquote(NOISE.sub("", text)).split()), list[Deal]()
     hands = list(filter(may_be_hand, stretches(rest)))
+    courts = {len(deck.courts) for deck in hints.known_decks}
     while hands:
         for count in range(1, min(len(hands), _MOST_GROUPS) + 1):
-            parts = hands[:count]
-            is_run = count == 1 or " ".join(parts) in " ".join(rest.split())
-            if (deal := _known_deal(parts, hints)) and (is_run or len(deal) == count):
+            run = " ".join(parts := hands[:count])
+            may_fit = any(sum(map(run.upper().count, marks)) in courts for marks in ("JQKA", "1234", "A23"))
+            # Words may lie between hands, but not within one.
+            if may_fit and (deal := _known_deal(parts, hints)) and (len(deal) == count or run in rest):
                 deals.append(deal)
                 rest = reduce(lambda left, part: left.replace(part, " ", 1), parts, rest)
                 break
-        del hands[: count if deal else 1]
-    return deals, rest
+        else:
+            count = 1
+        del hands[:count]
+    is_hand_left = len(LABEL.findall(rest)) > sum(map(len, deals)) and not PROSE.search(LABEL.sub("", rest))
+    return [] if is_hand_left else deals, rest
 
 
 def holds_known_deal(text: str, hints: Hints) -> bool:
@@ -278,13 +257,9 @@ def deals_in(text: str, hints: Hints = NO_HINTS) -> list[Deal]:
         raise InputError(_TOO_LARGE)
     deals, rest = _known_deals(text, hints)
     if deals:
-        rest = (
-            re.sub(r"(?<![\w/])\d{1,39}(?![\w/])", "0", rest) if re.search(r"\d{16}", rest) else rest
-        )  # seeds
-        if looks_like_cards(rest) or re.fullmatch(r"\s*([JQKA]|[-JQKA]{2,})\s*", rest):
-            raise InputError(
-                f"{' '.join(rest.split())[:60]!r} stands beside a deal, and looks like more cards"
-            )
+        rest = " ".join(_NUMBER.sub(" ", LABEL.sub("", rest)).split())
+        if looks_like_cards(rest) or re.fullmatch("[JQKA]|[-JQKA]{2,}", rest):
+            raise InputError(f"{rest[:60]!r} stands beside a deal, and looks like more cards")
         return deals
     try:
         return [_whole_deal(text, hints)]

@@ -36,6 +36,13 @@ def play(*arguments, text=None):
         (f"The deal is {DEAL}. Try it!", DEAL),
         (f"A: {LEFT} (26 cards) B: {RIGHT} (26 cards)", DEAL),
         (f"Deal: {' '.join(SUITED)} (8344 cards)", DEAL),
+        (f"_{DEAL}_", DEAL),
+        (f"{LEFT}/\n{RIGHT}", DEAL),
+        (f"1: {LEFT} 2: {RIGHT} 8344", DEAL),
+        (json.dumps({"left": LEFT, "right": RIGHT}), DEAL),
+        (json.dumps({"name": "x", "deck": ROW}), DEAL),
+        (json.dumps({"A": "J-", "B": "--"}), "J-/--"),
+        (str(HANDS), "-J/--"),
         (LINK, DEAL),
         (f"Look at <{LINK}>!", DEAL),
         ('{\n"playerA": ["2", "J"],\n"playerB": ["3", "4"]\n}', "-J/--"),
@@ -62,6 +69,7 @@ def test_one_deal_is_read_alike_as_an_argument_and_in_a_file(text, deal):
         ("0,J--Q--K-", ["J--Q/--K-"]),
         ("7,J 2 3 4/5 6 7 8,9", ["J---/----"]),
         ("J--/-Q-,J-/--", ["J--/-Q-", "J-/--"]),
+        ('name,deal\n"Ann\nand Bob",J-/--\nTotal,,1', ["J-/--"]),
         ("Stats\nJ-/--", ["J-/--"]),
         (json.dumps([DEAL, "J-/--"], indent=2), [DEAL, "J-/--"]),
         (json.dumps([{"name": "x", "cards": list(ROW)}, {"order": DEAL}]), [DEAL, DEAL]),
@@ -87,6 +95,12 @@ def test_every_deal_of_a_file_is_played(text, deals):
         (f"{DEBTS[:3]}7{DEBTS[3:]}", "'7' is no card here, at character 4 of hand 1"),
         (f"Paulhus - {DEAL[1:]}", "1 plain card is missing"),
         (f"8344 {ROW[1:]}", "cannot be told from other numbers"),
+        ("Deal: 10020030", "'Deal'"),
+        ("best j2q3/4k56", "'best'"),
+        ("- J-/--", "cannot be told from"),
+        ("Ann,J--Q,JQ", "'Ann'"),
+        ("#NAME?", "'#'"),
+        (json.dumps({"left": ["2", "J"], "right": ["3", "4"]}), "'left'"),
         ("1000/0200 14", "cannot be told from other numbers"),
         (f"{DEAL} K", "'K' stands beside a deal"),
         (f"{DEAL} beats {DEAL[1:]}", "stands beside a deal"),
@@ -108,6 +122,13 @@ def test_a_small_deal_among_words_needs_its_deck_stated(form):
     assert play("--deck", "------JQ", text=text) == (["J---/-Q--"], [], 0)
     deals, errors, status = play(text=text)
     assert (deals, len(errors), status) == ([], 1, 2)
+
+
+def test_a_row_that_lacks_a_hand_is_named():
+    assert play(text="hand 1,hand 2,cards\n,--K-,8")[:2] == (
+        [],
+        ["Error: line 2: hand 1 of the deal has no cards"],
+    )
 
 
 def test_broken_json_is_one_error():

@@ -398,6 +398,17 @@ def test_reading_the_data(page, sites, site):
     assert "monospace" in page.get_by_label("Deal").evaluate("(box) => getComputedStyle(box).fontFamily")
 
 
+def test_submit_reads_the_sites_own_link_and_says_when_no_campaign_takes_deals(page, sites):
+    page.goto(f"{sites.live}?view=games")
+    link = page.locator("a.deal").first.evaluate("(link) => link.href")
+    visit(page, "Submit")
+    expect(submit(page, link)).to_contain_text("8,344 cards")
+
+    page.route("**/project.json*", lambda route: route.fulfill(json=route.fetch().json() | {"campaigns": []}))
+    page.goto(f"{sites.live}?view=submit")
+    expect(page.locator("main")).to_contain_text("No campaign takes submitted deals")
+
+
 def test_an_export_explains_itself_as_a_file_or_with_no_public_address(page, sites):
     page.goto((sites.folder / "index.html").as_uri())
     expect(page.get_by_role("heading")).to_have_text("This site needs a web server")

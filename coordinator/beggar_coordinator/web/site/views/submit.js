@@ -61,6 +61,7 @@ function form(project, result) {
 export function submitView(project) {
   const open = project.campaigns.filter(({ kind, state }) => kind !== "loops" && state !== "retired");
   const result = el("div", { role: "status" }), setups = [...new Set(open.map(setupText))];
+  if (!setups.length) return [el("h1", {}, "Submit a deal"), el("p", { class: "intro" }, "No campaign takes submitted deals at present.")];
   return [
     el("h1", {}, "Submit a deal"),
     el("p", { class: "intro" }, "Found a long game elsewhere? It is replayed, and listed as submitted if nobody has its family yet. It earns no credit. ",
