@@ -180,7 +180,7 @@ class _Reader:
         for text, end in [(line, self._end), *self._ahead(2 * MAX_PLAYERS)]:
             text = _without_comment(text).strip()
             label = LABEL.match(NOISE.sub("", text))
-            if _SPLIT_HANDS.search(text) or holds_known_deal(text, self._hints):
+            if _SPLIT_HANDS.search(text) or (hands and holds_known_deal(text, self._hints)):
                 break
             if label and label_seat(label) == len(hands) + 1:
                 hands.append(text)
@@ -202,9 +202,11 @@ class _Reader:
         rest = ""
         for text, end in self._ahead(MAX_PLAYERS - 1):
             rest += f"\n{_without_comment(text)}"
-            if _SPLIT_HANDS.search(text) or holds_known_deal(rest, self._hints):
+            if _SPLIT_HANDS.search(text):
                 break
             if holds_known_deal(line + rest, self._hints):
+                if holds_known_deal(rest, self._hints):
+                    break
                 self._end = end
                 return line + rest
         return None

@@ -7,7 +7,7 @@ SUIT = "[SHDC\u2660-\u2667]"
 RANK = "(?:10|[2-9TJQKA])"
 MARK = "[-._\u2013\u2014\u2026\u2212]"  # a plain card that is no letter or digit
 _SEATS = ("12345678", "abcdefgh", ("one", "two", "three", "four", "five", "six", "seven", "eight"))
-SEAT = rf"(?:player|hand|seat|p)[ _]*({'|'.join(_SEATS[2])}|[1-8a-h])(?:[ _]?hand)?"
+SEAT = rf"(?:player|hand|seat|p)[ _]*((?a:{'|'.join(_SEATS[2])})|[1-8a-h])(?:[ _]?hand)?"
 LABEL = re.compile(
     rf"(?:^|(?<=[\s,;/|{{]))(?:{SEAT}\s*[:=)]|([1-8a-h])\s*[:)]|(?:player\s*)?([1-8])\.\s)", re.I
 )
@@ -31,7 +31,7 @@ _LONE_CARD = rf"(?:{_CARD}|\d[a-z])(?!{_LETTER})"  # or a card with a mistyped s
 _RUN = rf"(?:{_LONE_CARD}(?:[\s,;]+{_LONE_CARD})+|{_LETTER}+)"
 _STRETCH = re.compile(rf"{_RUN}(?:[\s\]]*/[\s\[]*{_RUN}?)*", re.I)
 _ALL_CARDS = re.compile(rf"(?:{MARK}|{SUIT}|[\dJQKAT\s,;/\[\]])+", re.I)
-_FIGURE = re.compile(r"\d{,4}|(?=.*[5-9])\d+")
+_FIGURE = re.compile(r".{,3}|\d{4}|(?=.*[5-9])\d+")
 
 
 def label_seat(label: re.Match[str]) -> int:
@@ -46,7 +46,7 @@ def looks_like_cards(text: str) -> bool:
 
 def may_hold_cards(text: str) -> bool:
     """A wider test, for a text that would otherwise be passed over."""
-    hands = filter(may_be_hand, stretches(re.sub(r"(?i)seed\W*\d+", "", text)))
+    hands = possible_hands(re.sub(r"(?i)seed\W*\d+", "", text))
     signs = r"(?i:[JQKA][^a-z]|[^a-z][JQKA])|[JQKA]{4}|[0-4]{8}|^(?!20\d\d/)[0-4]+/[0-4]+$"
     return looks_like_cards(text) or "#NAME?" in text or any(re.search(signs, hand) for hand in hands)
 
@@ -56,6 +56,6 @@ def stretches(text: str) -> list[str]:
     return [re.sub(r"^_*([^._]{8,})[._]+$", r"\1", each) for each in _STRETCH.findall(NOISE.sub("", text))]
 
 
-def may_be_hand(stretch: str) -> bool:
-    """A count, a seed or a dash is never taken into a hand, where it could stand in for a missing card."""
-    return len(stretch) > 3 and bool(_ALL_CARDS.fullmatch(stretch)) and not _FIGURE.fullmatch(stretch)
+def possible_hands(text: str) -> list[str]:
+    """A count, a seed or a dash is never one, as it could stand in for a missing card."""
+    return [each for each in stretches(text) if _ALL_CARDS.fullmatch(each) and not _FIGURE.fullmatch(each)]

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 from beggar.errors import InputError
 from beggar.game.cards import NAMED_DECKS, Deal, Deck, cut, write_deal
 from beggar.game.containers import Value, values_in
-from beggar.game.excerpts import LABEL, NOISE, PROSE, label_seat, looks_like_cards, may_be_hand, stretches
+from beggar.game.excerpts import LABEL, NOISE, PROSE, label_seat, looks_like_cards, possible_hands, stretches
 from beggar.game.miscounts import miscount, nearby_deck
 from beggar.game.rules import KNOCKOUT, MAX_PLAYERS
 from beggar.game.spellings import NOTATIONS, WORD, stray
@@ -143,7 +143,9 @@ def _may_hide_number(pieces: list[str], deal: Deal) -> bool:
     words = WORD.findall(" ".join(pieces))
     gaps = [{gap.strip(" \r\n") for gap in WORD.split(piece)[1:-1]} for piece in pieces]
     if len(words) == len("".join(deal)):  # each card stands apart
-        return len(pieces) > 1 and any(len(kinds) > 1 for kinds in gaps)
+        is_suited = len(words) > 3 and all(word[1:] and not word.isdigit() for word in words[1:-1])
+        is_mixed = len(pieces) > 1 and any(len(kinds) > 1 for kinds in gaps)
+        return is_mixed or (is_suited and (words[0].isdigit() or words[-1].isdigit()))
     has_number = any(map(str.isdigit, words))
     if len(pieces) == 1:
         return has_number and max(map(len, words)) > min(map(len, words)) + 1
@@ -229,7 +231,7 @@ def _known_deals(text: str, hints: Hints) -> tuple[list[Deal], str]:
     if deal := _known_deal([text], hints):
         return [deal], ""
     rest, deals = " ".join(unquote(NOISE.sub("", text)).split()), list[Deal]()
-    hands = list(filter(may_be_hand, stretches(rest)))
+    hands = possible_hands(rest)
     courts = {len(deck.courts) for deck in hints.known_decks}
     while hands:
         for count in range(1, min(len(hands), _MOST_GROUPS) + 1):

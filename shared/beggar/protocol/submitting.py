@@ -55,7 +55,7 @@ def read_submission(text: str, setups: Sequence[Setup], hints: Hints) -> tuple[S
             return setup, _read_as(text, setup, hints)
         except MiscountError as error:
             is_other_deck = deck != setup.deck and deck in NAMED_DECKS.values()
-            if 2 * error.cards_wrong <= setup.deck.size and not is_other_deck:
+            if error.cards_wrong <= setup.deck.size // 4 and not is_other_deck:
                 slips.append(error)
         except InputError:
             continue  # a fault in how it is written, which is named below
