@@ -83,3 +83,14 @@ def call(url, body=None, **headers):
         response = error
     with response:
         return response.status, json.loads(response.read() or "null"), response.headers
+
+
+def spoilt_labels(page):
+    """The charts' labels that meet another label or a line, or that leave their figure."""
+    return page.evaluate("""() => [...document.querySelectorAll(".chart text")].filter((label) => {
+        const a = label.getBoundingClientRect(), figure = label.closest("figure").getBoundingClientRect();
+        const meets = (b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+        const others = [...label.closest("svg").querySelectorAll("text, line, polyline, rect")];
+        return a.left < figure.left || a.right > figure.right
+            || others.some((other) => other !== label && meets(other.getBoundingClientRect()));
+    }).map((label) => label.textContent)""")

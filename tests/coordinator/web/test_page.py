@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from beggar.game import trace
 from beggar.game.cards import read_deal, write_deal
-from beggar.game.records import RECORDS, REGISTER, WORLD_RECORD
+from beggar.game.records import LOOPS, RECORDS, REGISTER, WORLD_RECORD
 from beggar.game.reference import play
 from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of
@@ -25,12 +25,13 @@ from beggar_coordinator.store.games import keep_finished
 from support.known import CASELLA, LOOPY, ZANOTTO
 from support.processes import COORDINATOR, PATIENCE, Coordinator, Processes, eventually, run
 from support.project import Project
-from support.site import NAMES, TEAMS, WIDE_NAME, add_crowd, call, static_host
+from support.site import NAMES, TEAMS, WIDE_NAME, add_crowd, call, spoilt_labels, static_host
 
 DESKTOP, PHONE = {"width": 1280, "height": 640}, {"width": 360, "height": 640}
 SHORTER, LONGER = RECORDS[3], RECORDS[5]  # of one family
 NAME, ABOUT, CONTACT = f'<b>"{WIDE_NAME}', "<script>We look</script>\nfor long games.", "us@example.org"
 NEWS = f"<b>{WIDE_NAME}"
+STROKED = "Łukasz O\u2019Brien\u2013Sø"
 LISTS = re.compile(r"/(api/games\?|games\.json)")
 
 
@@ -56,6 +57,7 @@ def sites(populated_home, tmp_path_factory):
         coordinator.command("news", "add", NEWS, "--body", ABOUT)
         unpublished = write_deal(deal_of(Setup(), 0))
         sent = {WORLD_RECORD.deal: "Ann", SHORTER.deal: WIDE_NAME, unpublished: "Zoë Day", CASELLA: "Cy"}
+        sent |= {LOOPS[2].deal: STROKED, LOOPS[3].deal: "Cy"}
         for deal, name in sent.items():
             assert call(f"{coordinator.url}/api/games", {"deal": deal, "name": name})[1]["listing"]
         assert run("export", folder / "site", "--home", home, program=COORDINATOR).returncode == 0
@@ -191,7 +193,7 @@ def test_who_found_it(page, sites, site):
     expect(page.locator("td.credit").last).to_have_text("submitted by Zoë Day (name unverified)")
 
     visit(page, "Loops", "never end")
-    expect(page.locator("td.credit").first).to_contain_text(
+    expect(page.locator("tr", has_text=CASELLA).locator(".credit")).to_contain_text(
         "Casella and others 2024 published submitted by Cy"
     )
 
@@ -253,6 +255,75 @@ def test_finding_yourself(page, sites, site):
     expect(page.locator("td.place")).to_have_text(["57", "57"])
 
 
+def test_searching_and_sorting_the_lists(page, sites, site):
+    page.goto(f"{site}?view=games")
+    games, loops = (sites.api(f"games?limit=1000&status={each}")["games"] for each in ("finished", "loop"))
+    expect(page.locator(".extent")).to_have_text(f"1 to 50 of {len(games)} games")
+    in_kings = [game for game in games if game["team"] == "Kings"]
+    for query, wanted in (
+        ("volunteer=nessler+2022", games[:1]),
+        ("view=loops&volunteer=casella", [loop for loop in loops if loop["deal"] == CASELLA]),
+        ("view=loops&volunteer=lukasz+o'brien-so", [loop for loop in loops if loop["name"] == STROKED]),
+        ("view=loops&published=false", [loop for loop in loops if not loop["published"]]),
+        ("view=loops&sort=cycle", sorted(loops, key=lambda loop: -loop["cycle_tricks"])),
+        ("team=ING&rules=classic&min_cards=5&since=2025-01-01", in_kings),
+    ):
+        follow(page, query)
+        shows(page, wanted[:50])
+        expect(page.locator(".extent")).to_contain_text(re.compile(rf"\b{len(wanted)} (game|loop)"))
+        expect(page.locator("tbody td.cards").first).to_be_in_viewport()
+    follow(page, "view=loops&volunteer=casella")
+    expect(page.locator(".deal-cell").last).to_contain_text("a cycle of 62 tricks, 440 cards")
+    follow(page, "view=volunteers&name=kite")
+    expect(page.locator(".extent")).to_have_text("2 volunteers")
+    visit(page, "Teams")
+    expect(page.locator(".extent")).to_have_text("4 teams")
+    visit(page, "News")
+
+
+@pytest.mark.parametrize(
+    ("view", "label"), [("games&volunteer", "Volunteer or"), ("volunteers&name", "A name")]
+)
+def test_enter_keeps_the_caret_and_back_shows_the_filter_of_its_rows(page, sites, view, label):
+    page.goto(f"{sites.live}?view={view}=ann")
+    box = page.get_by_label(label)
+    box.fill("nbody")
+    for key in ("Home", "ArrowRight", "Enter"):
+        box.press(key)
+    expect(page.locator(".empty")).to_be_visible()
+    page.keyboard.type("o")
+    expect(box).to_have_value("nobody")
+    page.go_back()
+    expect(page.locator("tbody tr").first).to_contain_text("Ann")
+    expect(box).to_have_value("ann")
+
+
+def test_the_figures_say_only_what_is_so(page, sites):
+    shown = sites.api("project")
+    standard, knockout, _ = shown["campaigns"]
+    shown |= {"deals_searched": str(3 * 10**15), "latest": [knockout["best"], standard["best"]]}
+    standard |= {"credit_per_second": 999_960, "seconds_to_record": 3 * 86_400}
+    page.route("**/project.json", lambda route: route.fulfill(json=shown))
+    page.goto(sites.live)
+    figures = page.locator("main .figures div")
+    expect(figures).to_contain_text(["Deals searched3 quadrillion", "Deals a second, just now0"])
+    expect(page.locator("tr", has_text="project best").locator("a.deal")).to_have_text(
+        [standard["best"]["deal"]]
+    )
+    standard["searching"] = True
+    visit(page, "Progress")
+    expect(figures).to_contain_text(["Deals a second, over the last hour1 million", "3 days"])
+
+
+def test_no_label_of_a_chart_is_crossed_or_cut(page, site):
+    page.goto(f"{site}?view=progress")
+    expect(page.locator(".chart tspan").first).to_have_text("8,344")
+    expect(page.locator(".chart text", has_text="1 in 1 million")).to_have_count(1)
+    assert spoilt_labels(page) == []
+    expect(page.locator(".ladder li").first).to_have_text("Nessler 20228,344 cards")
+    assert "---" not in page.inner_text(".published") + page.inner_text(".ladder")
+
+
 def test_keeping_your_place(page, site):
     page.goto(f"{site}?view=submit")
     answer = submit(page, WORLD_RECORD.deal)
@@ -269,7 +340,11 @@ def test_keeping_your_place(page, site):
     page.go_back()
     expect(answer).to_contain_text("8,344 cards")
     page.get_by_label("Your name").fill("Half typed")
+    statement = answer.get_by_role("link", name="dated statement")
+    signed = statement.get_attribute("href")
     page.reload()
+    expect(answer).to_contain_text("8,344 cards")
+    expect(statement).to_have_attribute("href", signed)
     expect(page.get_by_label("Your name")).to_have_value("Half typed")
     expect(page.get_by_label("Deal")).to_have_value(WORLD_RECORD.deal)
 
@@ -379,7 +454,7 @@ def test_reading_the_data(page, sites, site):
     page.goto(f"{site}?view=progress")
     chart = page.locator("figure").first
     expect(chart.locator(".readout")).to_contain_text(f"{last['cards']:,} cards by {last['name']}")
-    chart.locator("circle").first.focus()
+    chart.locator("svg").press("Home")
     expect(chart.locator(".readout")).to_have_text(
         f"{first['cards']:,} cards by {NAMES[0]}, 2025-06-15 15:06 UTC"
     )
@@ -475,7 +550,7 @@ def test_an_empty_project_and_a_replay(page, coordinator):
 
 def test_the_replay_agrees_with_the_reference_player_card_by_card(page, sites):
     page.goto(f"{sites.live}?view=game&deal={CASELLA}")
-    expect(page.locator("main")).to_contain_text("its last 440 cards for ever")
+    expect(page.locator("main")).to_contain_text("its last 440 cards for ever, a cycle of 62 tricks")
     deals = [
         (deal, rules) for deal in (CASELLA, ZANOTTO, RECORDS[1].deal) for rules in ("classic", "knockout")
     ]
@@ -484,7 +559,7 @@ def test_the_replay_agrees_with_the_reference_player_card_by_card(page, sites):
     script = """async ([deal, rules]) => {
         const game = (await import("./rules.js")).play(deal, rules);
         const moments = game.moments.map((at) => `${at.hands.join("/")} ${at.pile} ${at.trick}`).join();
-        return [game.cards, game.tricks, game.winner, game.cycleCards, moments];
+        return [game.cards, game.tricks, game.winner, game.cycleCards, game.cycleTricks ?? 0, moments];
     }"""
     for deal, rules in deals:
         game = play(read_deal(deal), rules)
@@ -496,6 +571,7 @@ def test_the_replay_agrees_with_the_reference_player_card_by_card(page, sites):
             game.tricks,
             game.winner,
             game.cycle_cards,
+            game.cycle_tricks,
             moments,
         ]
 
@@ -509,7 +585,8 @@ def test_a_loop_campaign_has_its_own_figures_which_lead_to_its_finders(processes
     client.says("You built")
     assert client.stop() == 0
     eventually(lambda: not coordinator.sql("SELECT 1 FROM inbox"))
-    ((loops,),) = coordinator.sql("SELECT count(*) FROM loops")
+    listed = call(f"{coordinator.url}/api/games?status=loop&limit=1000")[1]["games"]
+    loops = sum(not loop["published"] for loop in listed)
     page.goto(f"{coordinator.url}/?view=progress")
     page.locator("section", has_text="loop hunt").get_by_role("link", name=str(loops), exact=True).click()
     expect(page.locator("table.games").get_by_role("link", name="Lou")).to_have_count(loops)

@@ -22,8 +22,9 @@ function file(project, name) {
 
 export async function list(project, name, { sort, offset = 0, ...filters }) {
   if (!project.export) return getJson(`api/${name}${queryString({ ...filters, sort, offset, limit: PAGE })}`);
-  const rows = select(await file(project, name), filters, sort);
-  return { [name]: rows.slice(offset, offset + PAGE), more: rows.length > offset + PAGE };
+  const isWholeName = filters.team_part && select((await file(project, "teams")).map((team) => ({ team: team.name })), { team: filters.team_part }).length > 0;
+  const rows = select(await file(project, name), isWholeName ? { ...filters, team: filters.team_part, team_part: null } : filters, sort);
+  return { [name]: rows.slice(offset, offset + PAGE), more: rows.length > offset + PAGE, total: rows.length };
 }
 
 export async function volunteer(project, id) {

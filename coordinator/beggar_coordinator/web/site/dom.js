@@ -1,6 +1,6 @@
 // Building the page. Text only ever becomes text nodes, so a name can never be markup.
 
-const SVG_TAGS = new Set(["svg", "circle", "line", "polygon", "polyline", "text"]);
+const SVG_TAGS = new Set(["svg", "circle", "line", "polygon", "polyline", "rect", "text", "tspan"]);
 
 export const nodes = (...children) => children.flat(Infinity).filter((child) => child != null && child !== false);
 

@@ -3,7 +3,13 @@
 import { publicName } from "./format.js";
 
 export const caseless = (text) => text.normalize("NFKC").toUpperCase().toLowerCase().replaceAll("ς", "σ").replace(/\s+/g, " ").trim();
-const searchable = (text) => caseless(text).normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+const AS_TYPED = Object.entries({
+  ae: /æ/g, oe: /œ/g, th: /þ/g, l: /ł/g, o: /ø/g, d: /[đð]/g, h: /ħ/g, t: /ŧ/g,
+  "'": /[\u2018\u2019\u02bb\u02bc\u2032]/g, '"': /[\u201c-\u201e]/g, "-": /[\u2010\u2012-\u2014\u2212]/g,
+});
+const searchable = (text) =>
+  AS_TYPED.reduce((plain, [typed, written]) => plain.replace(written, typed), caseless(text).normalize("NFKD").replace(/[\u0300-\u036f]/g, ""));
+const holds = (name, part) => Boolean(name) && searchable(name).includes(searchable(part));
 const ID_DIGITS = 8; // fewer would match names such as "Abe" or "Ed" by chance
 
 function isNamed(name, id, text) {
@@ -12,14 +18,17 @@ function isNamed(name, id, text) {
 }
 
 const MATCHES = {
-  finder: (game, text) => isNamed(game.name, game.volunteer, text),
+  finder: (game, text) => isNamed(game.name, game.volunteer, text) || holds(game.published, text),
+  published: (game, wanted) => String(Boolean(game.published)) === wanted,
+  search: (row, text) => isNamed(row.name, row.id, text) || holds(row.team, text),
+  team_part: (game, text) => holds(game.team, text),
   name: (row, text) => isNamed(row.name, row.id, text),
   team: (row, text) => caseless(row.team) === caseless(text),
   min_cards: (game, cards) => game.cards >= cards,
   since: (game, time) => game.found >= time,
   until: (game, time) => game.found < time,
 };
-const SORT_FIELDS = { recent: "recent_credit" };
+const SORT_FIELDS = { recent: "recent_credit", cycle: "cycle_tricks" };
 
 export function select(rows, filters, sort) {
   const given = Object.entries(filters).filter(([, value]) => value != null && value !== "");

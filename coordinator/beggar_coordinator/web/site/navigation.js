@@ -9,10 +9,10 @@ const left = new Map(); // by history entry: the page just as it was left, to pu
 let draw, announce, shown = null, latest = 0, saving = null;
 
 const currentQuery = () => Object.fromEntries(new URLSearchParams(location.search));
-const drafts = () => [...main.querySelectorAll("[data-draft] [name]")];
+const drafts = (content = main) => [...content.querySelectorAll("[data-draft] [name]")];
 
 // What a reload would lose is kept in the history entry itself.
-function savePlace() {
+export function savePlace() {
   clearTimeout(saving);
   if (!shown || shown.id !== history.state?.id) return;
   history.replaceState({ id: shown.id, scroll: scrollY, draft: Object.fromEntries(drafts().map((field) => [field.name, field.value])) }, "");
@@ -44,14 +44,21 @@ function put(id, content, focused, scroll) {
 async function arrive(used) {
   if (!history.state?.id) history.replaceState({ id: `${Date.now()}-${Math.random()}` }, "");
   const { id, scroll = 0, draft = {} } = history.state, turn = ++latest, kept = left.get(id);
+  for (const form of kept?.content.querySelectorAll("[role=search]") ?? []) form.reset(); // to the filters of its rows
   if (kept) return put(id, kept.content, kept.focused, kept.scroll);
   main.ariaBusy = "true";
   loading.textContent = "Loading…";
   const content = await draw(currentQuery());
   if (turn !== latest) return; // the reader has moved on
   const again = used?.id && content.querySelector(`#${used.id}`);
+  const caret = again && used.selectionStart != null && again.selectionStart != null && [used.selectionStart, used.selectionEnd];
+  if (again) again.closest("details")?.setAttribute("open", "");
+  for (const field of drafts(content).filter(({ name }) => name in draft)) {
+    field.value = draft[field.name];
+    field.dispatchEvent(new Event("restored"));
+  }
   put(id, content, again || (used && main), again ? scrollY : scroll);
-  for (const field of drafts()) field.value = draft[field.name] ?? field.value;
+  if (caret) again.setSelectionRange(...caret);
 }
 
 function go(event, search, used) {

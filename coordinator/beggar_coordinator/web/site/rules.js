@@ -54,7 +54,7 @@ export function play(deal, rules) {
 
   while (moments.length < MAX_CARDS) {
     const position = `${leader} ${hands}`, cards = moments.length - 1;
-    if (seen.has(position)) return { moments, cards, tricks, winner: null, cycleCards: cards - seen.get(position) };
+    if (seen.has(position)) return { moments, cards, tricks, winner: null, cycleCards: cards - seen.get(position), cycleTricks: tricks - moments[seen.get(position) + 1].trick + 1 };
     seen.set(position, cards);
     [pile, tricks] = ["", tricks + 1];
     const winner = rules === "classic" ? classicTrick() : knockoutTrick();

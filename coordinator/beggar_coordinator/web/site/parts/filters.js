@@ -36,7 +36,7 @@ const date = (label, daysInADate) => ({
   },
 });
 
-function oneOf(label, values) {
+function oneOf(label, values, wording = {}) {
   const read = (text) => values.find((value) => caseless(value) === caseless(text)) ?? NaN;
   return {
     label,
@@ -44,7 +44,7 @@ function oneOf(label, values) {
     read,
     control: ({ value = "", ...attributes }) => {
       const current = read(value) || value;
-      return select(attributes, [["", "Any"], ...new Set([...values, current].filter(Boolean))], current);
+      return select(attributes, [["", "Any"], ...[...new Set([...values, current].filter(Boolean))].map((each) => [each, wording[each] ?? each])], current);
     },
   };
 }
@@ -55,6 +55,7 @@ function fieldsFor(campaigns) {
     volunteer: words("Volunteer or submitter"), team: words("Team"), min_cards: cardCount("Least cards"),
     since: date("From (UTC)", 0), until: date("Until (UTC)", 1),
     rules: among("Rules", "rules"), players: among("Players", "players"), deck: among("Deck", "deck"),
+    published: oneOf("Published before", ["true", "false"], { true: "Yes", false: "No" }),
   };
 }
 
@@ -72,9 +73,11 @@ export function filterForm(project, query) {
       isWrong && el("p", { id: `${id}-advice`, role: "alert" }, advice));
   });
   const kept = ["view", "sort", "submitted"].map((name) => el("input", { type: "hidden", name, value: query[name] }));
-  const form = el("details", { class: "filters", open: FILTERS.some((name) => query[name]) },
-    el("summary", {}, "Filter"),
-    el("form", { role: "search" }, kept, fields,
-      el("div", { class: "row" }, el("button", { id: "filter-apply", class: "primary" }, "Apply"), link({ view: query.view }, "Clear"))));
+  // Only the fields in use are laid out, which leaves room for rows on a phone.
+  const inUse = fields.filter((_, index) => query[FILTERS[index]]), others = fields.filter((field) => !inUse.includes(field));
+  const form = el("form", { role: "search", class: `filters ${inUse.length ? "in-use" : ""}` }, kept,
+    inUse.length > 0 && el("div", { class: "fields" }, inUse),
+    others.length > 0 && el("details", {}, el("summary", {}, inUse.length ? "More filters" : "Filter"), el("div", { class: "fields" }, others)),
+    el("div", { class: "row" }, el("button", { id: "filter-apply", class: "primary" }, "Apply"), link({ view: query.view }, "Clear")));
   return { form, values: Object.values(values).some(Number.isNaN) ? null : values };
 }

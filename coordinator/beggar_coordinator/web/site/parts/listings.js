@@ -23,11 +23,11 @@ export function credit(game) {
 }
 
 // `offset` numbers the rows from there; null leaves them unnumbered.
-export function gameTable(project, games, offset = null) {
-  const isBest = (game) => !game.submitted && project.campaigns.some(({ best }) => best?.deal === game.deal && best.rules === game.rules);
+export function gameTable(project, games, offset = null, when = time) {
+  const isBest = (game) => !game.submitted && isStandard(game) && project.best?.deal === game.deal;
   const notes = (game) => [
     !isStandard(game) && setupText(game),
-    game.status === "loop" && `a cycle of ${counted(game.cycle_cards, "card")}`,
+    game.status === "loop" && `a cycle of ${counted(game.cycle_tricks, "trick")}, ${counted(game.cycle_cards, "card")}`,
   ].filter(Boolean).join("; ");
   return table("games", [
     ...(offset === null ? [] : [["#", (_, index) => whole(offset + index + 1), "number place"]]),
@@ -35,6 +35,6 @@ export function gameTable(project, games, offset = null) {
     ["Tricks", (game) => whole(game.tricks), "number tricks"],
     ["Deal", (game) => [dealLink(game), el("div", { class: "soft" }, isBest(game) && [badge("project best", "gold"), " "], notes(game))], "deal-cell"],
     ["Found by", credit, "credit"],
-    ["When", (game) => time(game.found), "when"],
+    ["When", (game) => when(game.found), "when"],
   ], games, (game) => isBest(game) && "best");
 }

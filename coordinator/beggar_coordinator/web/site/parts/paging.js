@@ -2,6 +2,7 @@
 
 import { PAGE } from "../data.js";
 import { el, link, queryString } from "../dom.js";
+import { counted, whole } from "../format.js";
 
 const MAX_OFFSET = 2 ** 31;
 
@@ -17,6 +18,12 @@ export function switcher(label, query, name, options) {
     "aria-current": value === chosen(query, name, options) && "true",
   }, text);
   return el("div", { class: "switcher", role: "group", "aria-label": label }, el("span", { class: "soft" }, label), options.map(choice));
+}
+
+// Such as "51 to 100 of 312 games".
+export function extent(offset, shown, total, noun) {
+  const part = shown < total ? `${whole(offset + 1)} to ${whole(offset + shown)} of ` : "";
+  return el("p", { class: "extent" }, part, counted(total, noun));
 }
 
 export function pager(query, more) {

@@ -6,7 +6,9 @@ import { counted, duration, setupText, short, whole } from "../format.js";
 import { card, cardRow } from "../parts/cards.js";
 import { credit, dealLink, gameQuery, gameTable, isStandard, recordName } from "../parts/listings.js";
 import { player } from "../parts/player.js";
+import { speedFigure } from "../parts/speed.js";
 import { statementOffer } from "../parts/statement.js";
+import { timeAgo } from "../parts/times.js";
 import { figures, time } from "../parts/widgets.js";
 import { DEBT, play } from "../rules.js";
 import { newsItems } from "./news.js";
@@ -14,12 +16,6 @@ import { newsItems } from "./news.js";
 const NEWS_SHOWN = 3;
 
 const section = (title, more, ...content) => el("section", {}, el("div", { class: "heading" }, el("h2", {}, title), more), content);
-
-// The best that can be set against the world record, or failing that the first campaign's.
-function leadingGame({ campaigns }) {
-  const bests = campaigns.map(({ best }) => best).filter(Boolean);
-  return bests.find(isStandard) ?? bests[0];
-}
 
 function race(best, record, name) {
   const isComparable = !best || isStandard(best), most = Math.max(best?.cards ?? 0, record.cards);
@@ -29,7 +25,7 @@ function race(best, record, name) {
     isComparable && el("div", { class: "bar", style: { "--share": (game?.cards ?? 0) / most } }),
     el("p", { class: "by" }, by));
   return el("div", { class: "race" },
-    lane("our-best", "Our best", best, best ? [credit(best), !isComparable && ` (${setupText(best)})`] : "Find the first"),
+    lane("our-best", isComparable ? "Our best" : "Our best, in a variant", best, best ? [credit(best), !isComparable && ` (${setupText(best)})`] : "Find the first"),
     lane("world-record", name, record, record.finder));
 }
 
@@ -51,10 +47,9 @@ const recordSetHere = (game) => el("section", { id: "record-set-here", class: "c
   el("p", {}, dealLink(game)), el("p", {}, !game.submitted && "Found by ", credit(game), " ", time(game.found)), statementOffer(game.statement));
 
 function totals(project) {
-  const speed = project.campaigns.reduce((sum, campaign) => sum + campaign.deals_per_second, 0);
   return figures({
     "Deals searched": short(project.deals_searched),
-    [project.export ? "Deals a second, at the snapshot" : "Deals a second"]: short(speed),
+    ...speedFigure(project, project.campaigns.filter(({ kind }) => kind !== "loops")),
     Volunteers: whole(project.volunteers),
   });
 }
@@ -79,15 +74,15 @@ function theGame(record, name) {
 }
 
 export function frontView(project) {
-  const best = leadingGame(project), record = project.records.at(-1);
+  const { best } = project, record = project.records.at(-1);
   return [
     hero(project, best, record),
     totals(project),
     project.world_records?.length > 0 && recordSetHere(project.world_records[0]),
     Boolean(project.description) && section(["About ", userText(project.name || "this project")], null, el("p", { class: "prose" }, userText(project.description))),
     theGame(record, recordName(project)),
-    project.latest?.length > 0 && section("Found lately", link({ view: "games" }, "The longest games"), gameTable(project, project.latest)),
-    project.latest_loops?.length > 0 && section("The latest loops", link({ view: "loops" }, "All that never end"), gameTable(project, project.latest_loops)),
+    project.latest?.length > 0 && section("Found lately", link({ view: "games" }, "The longest games"), gameTable(project, project.latest, null, timeAgo)),
+    project.latest_loops?.length > 0 && section("The latest loops", link({ view: "loops" }, "All that never end"), gameTable(project, project.latest_loops, null, timeAgo)),
     project.news?.length > 0 && section("News", link({ view: "news" }, "All news"), el("div", { class: "news-row" }, newsItems(project.news.slice(0, NEWS_SHOWN), "h3"))),
   ];
 }

@@ -38,7 +38,7 @@ export function gameView(project, { deal = "", rules = "classic", anyway }) {
   const game = play(deal, rules);
   if (!anyway && !looksWhole(project, deal)) return cutShort(deal, rules);
   const length = `${counted(game.cards, "card")} in ${counted(game.tricks, "trick")}`;
-  const ending = game.winner ? `Seat ${game.winner} wins.` : `After ${length} it repeats its last ${counted(game.cycleCards, "card")} for ever.`;
+  const ending = game.winner ? `Seat ${game.winner} wins.` : `After ${length} it repeats its last ${counted(game.cycleCards, "card")} for ever, a cycle of ${counted(game.cycleTricks, "trick")}.`;
   const record = project.world_records?.find((each) => each.deal === deal && each.rules === rules);
   return [
     el("h1", {}, game.winner ? length : "A game that never ends"),

@@ -60,7 +60,7 @@ function inThisBrowser(project) {
 
 export const joinView = (project) => [
   el("h1", {}, "Join the search"),
-  el("p", { class: "intro" }, "There is no account to make. You are credited with every deal you search and every game you find. A name and a team are optional, and public."),
+  el("p", { class: "intro" }, "There is no account to make. You are credited with all the work you do and every game you find. A name and a team are optional, and public."),
   unreachable(project) ?? [inThisBrowser(project), onYourComputer(project)],
   project.export && [
     el("h2", {}, "Check this site"),

@@ -4,7 +4,7 @@ import * as data from "../data.js";
 import { el, link, userText } from "../dom.js";
 import { counted, publicName, short, whole } from "../format.js";
 import { gameTable, volunteerLink } from "../parts/listings.js";
-import { chosen, offsetOf, pager, switcher } from "../parts/paging.js";
+import { chosen, extent, offsetOf, pager, switcher } from "../parts/paging.js";
 import { figures, problem, table, time } from "../parts/widgets.js";
 
 const SORTS = [["credit", "Total credit"], ["recent", "Recent credit"]];
@@ -21,13 +21,13 @@ function searchForm(query, label) {
 
 async function creditTable(project, query, list, who) {
   const name = query.name?.trim(), offset = offsetOf(query);
-  const { [list]: rows, more } = await data.list(project, list, { name, team: query.team, sort: chosen(query, "sort", SORTS), offset });
+  const { [list]: rows, more, total } = await data.list(project, list, { [list === "teams" ? "name" : "search"]: name, team: query.team, sort: chosen(query, "sort", SORTS), offset });
   const columns = [
     ["Rank", (row) => whole(row.rank), "number place"], ...who,
-    ["Deals", deals("credit"), "number total"], ["Lately, a day", deals("recent_credit"), "number lately"],
+    ["Credit", deals("credit"), "number total"], ["Lately, a day", deals("recent_credit"), "number lately"],
   ];
   const none = name || offset ? "Nothing matches. Only those with credit are listed." : "Nobody has credit here yet.";
-  return [rows.length ? table("people", columns, rows) : el("p", { class: "empty" }, none), pager(query, more)];
+  return [rows.length ? [extent(offset, rows.length, total, list.slice(0, -1)), table("people", columns, rows)] : el("p", { class: "empty" }, none), pager(query, more)];
 }
 
 async function creditList(project, query, list, searchLabel, who) {
@@ -39,9 +39,9 @@ async function creditList(project, query, list, searchLabel, who) {
 
 export const volunteersView = async (project, query) => [
   el("h1", {}, query.team ? ["Team ", userText(query.team)] : "Volunteers"),
-  el("p", { class: "intro" }, "Credit is the number of deals searched. Rank is by total credit, and ties share one. ",
+  el("p", { class: "intro" }, "Each deal searched earns one credit, and building loops earns about as much in the same time. Rank is by total credit, and ties share one. ",
     Boolean(query.team) && link({ view: "games", team: query.team }, "This team's games")),
-  await creditList(project, query, "volunteers", "Part of a name, or an id", [
+  await creditList(project, query, "volunteers", "A name, a team or an id", [
     ["Name", (row) => volunteerLink(row.name, row.id), "name"], ["Team", (row) => Boolean(row.team) && teamLink(row.team), "detail"],
   ]),
 ];
@@ -59,9 +59,9 @@ export async function volunteerView(project, { id }) {
   return [
     el("h1", {}, userText(publicName(who.name, who.id))),
     el("p", { class: "intro" }, "Joined ", time(who.created), Boolean(who.team) && [", team ", teamLink(who.team)], ". Id ", el("code", {}, who.id)),
-    figures({ Rank: whole(who.rank), "Deals searched": short(who.credit), "Lately, a day": short(who.recent_credit) }),
+    figures({ Rank: whole(who.rank), Credit: short(who.credit), "Lately, a day": short(who.recent_credit) }),
     el("div", { class: "heading" }, el("h2", {}, "Personal best"), link({ view: "games", volunteer: who.id }, "All their listed games")),
     who.best.length ? gameTable(project, who.best) : el("p", { class: "empty" }, "None yet."),
-    el("p", {}, link({ view: "loops", volunteer: who.id }, "Loops that they were first to find")),
+    el("p", {}, link({ view: "loops", volunteer: who.id, published: false }, "Loops that they were first to find")),
   ];
 }

@@ -1,9 +1,11 @@
 // How the search is going.
 
+import { growthChart, stepFinder, stepLink, tailChart } from "../charts/campaign.js";
 import { el, link } from "../dom.js";
 import { counted, duration, setupText, short, whole } from "../format.js";
-import { growthChart, stepFinder, stepLink, tailChart } from "../parts/charts.js";
-import { credit, dealLink, gameQuery, isStandard } from "../parts/listings.js";
+import { credit, gameQuery, isStandard } from "../parts/listings.js";
+import { publishedLoops, recordLadder } from "../parts/published.js";
+import { speedFigure } from "../parts/speed.js";
 import { badge, figures, table, time } from "../parts/widgets.js";
 
 const stepTable = (milestones) =>
@@ -12,27 +14,27 @@ const stepTable = (milestones) =>
 
 function campaignSection(project, campaign) {
   const hasRecord = isStandard(campaign), best = campaign.milestones.at(-1), now = project.export?.created ?? Date.now() / 1000;
+  const wait = campaign.searching && campaign.seconds_to_record;
   return el("section", {},
     el("h2", { class: "setup" }, setupText(campaign), " ", badge(campaign.state)),
     figures({
       "Deals searched": short(campaign.deals_searched),
-      "Deals a second": short(campaign.deals_per_second),
+      ...speedFigure(project, [campaign]),
       "Our longest": best ? stepLink(best) : "None yet",
-      ...(hasRecord && { "Expected time to a record": campaign.seconds_to_record ? duration(campaign.seconds_to_record) : "Unknown" }),
+      ...(wait && { "Expected time to a record, at that speed": duration(wait) }),
     }),
-    hasRecord && el("p", { class: "soft" }, "That time is for random deals at the last hour's speed. Walking families shortens it many times."),
-    el("div", { class: "charts" }, best && growthChart(campaign, hasRecord ? project.records : [], now), campaign.tail.length > 1 && tailChart(campaign)),
-    best && stepTable(campaign.milestones));
+    el("div", { class: "charts" }, best && (hasRecord || campaign.milestones.length > 1) && growthChart(campaign, hasRecord ? project.records : [], now), campaign.tail.length > 1 && tailChart(campaign)),
+    campaign.milestones.length > 1 && stepTable(campaign.milestones));
 }
 
-function huntSection(campaign) {
+function huntSection(project, campaign) {
   const longest = campaign.longest_cycle;
   return el("section", {},
     el("h2", { class: "setup" }, campaign.title, " ", badge(campaign.state)),
     figures({
-      "Credit, in deals": short(campaign.deals_searched),
-      "Deals a second": short(campaign.deals_per_second),
-      "Loops built": link({ view: "loops", deck: campaign.deck }, whole(campaign.loops)),
+      "Credit earned": short(campaign.credit),
+      ...speedFigure(project, [campaign], "Credit"),
+      "Loops built": link({ view: "loops", deck: campaign.deck, submitted: false, published: false, sort: "cycle" }, whole(campaign.loops)),
       "Longest cycle": longest ? link(gameQuery(longest), counted(longest.cycle_tricks, "trick")) : "None yet",
     }),
     longest && el("p", {}, "The longest: ", credit(longest)),
@@ -41,16 +43,17 @@ function huntSection(campaign) {
 }
 
 export function progressView(project) {
-  const published = (length, records) => table("published", [["Finder", (row) => row.finder], ["Length", length, "number"], ["Deal", dealLink, "deal-cell"]], records);
   const currentFirst = [...project.campaigns].sort((a, b) => (a.state === "retired") - (b.state === "retired"));
   return [
     el("h1", {}, "Progress"),
-    el("p", { class: "intro" }, `${counted(project.deals_searched, "deal")} searched by ${counted(project.volunteers, "volunteer")}`,
+    el("p", { class: "intro" }, `${short(project.deals_searched)} deals searched by ${counted(project.volunteers, "volunteer")}`,
       project.export && [", up to ", time(project.export.created)], "."),
-    currentFirst.map((campaign) => (campaign.kind === "loops" ? huntSection(campaign) : campaignSection(project, campaign))),
+    currentFirst.map((campaign) => (campaign.kind === "loops" ? huntSection : campaignSection)(project, campaign)),
     el("h2", {}, "Published records"),
-    el("p", { class: "soft" }, "These are other people's finds, from Richard P. Mann's register."),
-    published((row) => `${whole(row.cards)} cards`, [...project.records].reverse()),
-    el("h2", {}, "Published loops"), published(() => "endless", project.published_loops),
+    el("p", { class: "soft" }, "Each was the longest game known in its day. They are from Richard P. Mann's register."),
+    recordLadder(project),
+    el("h2", {}, "Published loops"),
+    el("p", { class: "soft" }, "These games never end. Each comes back to an earlier position, and goes round that cycle for ever."),
+    publishedLoops(project),
   ];
 }

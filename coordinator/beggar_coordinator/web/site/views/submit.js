@@ -3,6 +3,7 @@
 import * as data from "../data.js";
 import { el } from "../dom.js";
 import { counted, setupText } from "../format.js";
+import { savePlace } from "../navigation.js";
 import { unreachable } from "../parts/address.js";
 import { credit, dealLink } from "../parts/listings.js";
 import { statementOffer } from "../parts/statement.js";
@@ -33,13 +34,17 @@ const failure = ({ isRefusal, message }) =>
 
 function form(project, result) {
   let latest = 0;
+  // As part of the draft, the answer and its statement outlast a reload.
+  const kept = el("input", { type: "hidden", name: "answer", restored: () => kept.value && result.replaceChildren(answer(project, JSON.parse(kept.value))) });
   async function send(event) {
     event.preventDefault();
     const { deal, name, rules } = Object.fromEntries(new FormData(event.target)), turn = ++latest;
     result.replaceChildren(el("p", {}, "Replaying…"));
-    const content = await data.submit(project, { deal, name, rules: rules || null }).then((game) => answer(project, game), failure);
+    const { game, error } = await data.submit(project, { deal, name, rules: rules || null }).then((game) => ({ game }), (error) => ({ error }));
     if (turn !== latest) return; // a newer deal has been sent
-    result.replaceChildren(content);
+    kept.value = game ? JSON.stringify(game) : "";
+    savePlace();
+    result.replaceChildren(game ? answer(project, game) : failure(error));
     result.scrollIntoView({ block: "nearest" });
   }
   function sendOnEnter(event) {
@@ -51,7 +56,7 @@ function form(project, result) {
     name: "deal", rows: 2, required: true, maxlength: 1000, placeholder: project.records[0].deal, keydown: sendOnEnter,
     spellcheck: "false", autocomplete: "off", autocorrect: "off", autocapitalize: "characters",
   });
-  return el("form", { class: "card-box submission", submit: send, "data-draft": true },
+  return el("form", { class: "card-box submission", submit: send, "data-draft": true }, kept,
     el("label", { class: "wide" }, "Deal", deal),
     el("label", {}, "Your name (optional, public)", el("input", { name: "name", maxlength: 40 })),
     el("label", {}, "Rules", select({ name: "rules" }, [["", "By the number of hands"], "classic", "knockout"])),
