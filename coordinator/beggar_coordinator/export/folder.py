@@ -10,6 +10,8 @@ from beggar.files import scratch_folder, writing
 from beggar.protocol import manifest
 
 _HERE, _EXCHANGE = -100, 2  # AT_FDCWD and RENAME_EXCHANGE
+# With core.autocrlf, git would change the ends of lines, and no signed file would then verify.
+_GIT_ATTRIBUTES, _KEEP_LINE_ENDS = ".gitattributes", b"* -text"
 
 
 def check_replaceable(folder: Path) -> None:
@@ -37,12 +39,19 @@ def _swap(draft: Path, folder: Path) -> None:
     old.rename(draft)
 
 
+def _git_attributes(folder: Path) -> bytes:
+    """Any that the operator has, and then ours, as the last line wins."""
+    file = folder / _GIT_ATTRIBUTES
+    lines = file.read_bytes().splitlines() if file.exists() else []
+    return b"\n".join([*(line for line in lines if line != _KEEP_LINE_ENDS), _KEEP_LINE_ENDS, b""])
+
+
 def _must_stay(folder: Path) -> bool:
     """Swapping the folder would take away its bystanders, or leave our caller in a deleted folder."""
-    return folder.exists() and (
-        any(manifest.is_bystander(path.name) for path in manifest.contents(folder))
-        or Path.cwd().is_relative_to(folder)
-    )
+    if not folder.exists():
+        return False
+    others = (path for path in manifest.contents(folder) if path != folder / _GIT_ATTRIBUTES)
+    return any(manifest.is_bystander(path.name) for path in others) or Path.cwd().is_relative_to(folder)
 
 
 def _move_in(draft: Path, folder: Path, names: set[str]) -> None:
@@ -61,7 +70,7 @@ def _move_in(draft: Path, folder: Path, names: set[str]) -> None:
 def replace(folder: Path, files: dict[str, bytes]) -> None:
     folder = folder.resolve()
     check_replaceable(folder)
-    must_stay = _must_stay(folder)
+    must_stay, files = _must_stay(folder), files | {_GIT_ATTRIBUTES: _git_attributes(folder)}
     folder.parent.mkdir(parents=True, exist_ok=True)
     with scratch_folder(folder if must_stay else folder.parent) as scratch:
         draft = scratch / "new"

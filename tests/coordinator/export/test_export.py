@@ -3,6 +3,7 @@ import gzip
 import json
 import os
 import shutil
+import subprocess
 from contextlib import closing
 from xml.etree import ElementTree
 
@@ -28,9 +29,8 @@ def beggar(*arguments):
 
 
 def files_of(site):
-    return {
-        path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
-    }
+    paths = (path for path in site.rglob("*") if path.is_file() and path.name != ".gitattributes")
+    return {path.relative_to(site).as_posix(): path.read_bytes() for path in paths}
 
 
 def test_an_export_verifies_from_a_folder_or_a_url_against_its_key(home, export):
@@ -42,6 +42,24 @@ def test_an_export_verifies_from_a_folder_or_a_url_against_its_key(home, export)
     assert (other.exit_code, key.fingerprint in other.stderr) == (1, True)
     secret = (home / "coordinator.key").read_bytes().splitlines()[1]
     assert not [name for name, data in files_of(site).items() if secret in data or b"127.0.0.1" in data]
+
+
+@pytest.mark.parametrize("own_attributes", [b"", b"* text=auto\n"])
+def test_an_export_verifies_after_a_trip_through_git(home, command, tmp_path, own_attributes):
+    def git(*arguments):
+        options = "-c core.autocrlf=true -c user.name=Ann -c user.email=ann@example.org".split()
+        subprocess.run(["git", *options, *arguments], cwd=site, check=True, capture_output=True)
+
+    (site := tmp_path / "site").mkdir()
+    git("init")
+    if own_attributes:
+        (site / ".gitattributes").write_bytes(own_attributes)
+    assert command("export", site, home=home).exit_code == 0
+    git("add", ".")
+    git("commit", "--no-gpg-sign", "-m", "Publish")
+    git("clone", ".", tmp_path / "clone")
+    assert beggar("verify", tmp_path / "clone").stdout.startswith("Good")
+    assert (site / ".gitattributes").read_bytes().startswith(own_attributes)
 
 
 def test_one_changed_byte_in_any_file_is_named(home, export):
