@@ -193,7 +193,7 @@ def test_who_found_it(page, sites, site):
     expect(page.locator("td.credit").last).to_have_text("submitted by Zoë Day (name unverified)")
 
     visit(page, "Loops", "never end")
-    expect(page.locator("tr", has_text=CASELLA).locator(".credit")).to_contain_text(
+    expect(page.locator("tr", has_text="440 cards").locator(".credit")).to_contain_text(
         "Casella and others 2024 published submitted by Cy"
     )
 
@@ -227,7 +227,7 @@ def test_a_record_set_here_leads_the_front_page_with_its_statement(page, sites, 
 def test_finding_yourself(page, sites, site):
     page.goto(f"{site}?volunteer=ann+&rules=classic")
     games = sites.api("games?rules=classic&limit=1000")["games"]
-    shows(page, [game for game in games if game["name"] == "Ann"][:50])
+    shows(page, [game for game in games if "ann" in f"{game['name']} {game['published']}".lower()][:50])
     page.get_by_label("Volunteer or submitter").fill("zoe")
     page.keyboard.press("Enter")
     shows(page, [game for game in games if game["name"] == "Zoë Day"])
@@ -262,7 +262,7 @@ def test_searching_and_sorting_the_lists(page, sites, site):
     in_kings = [game for game in games if game["team"] == "Kings"]
     for query, wanted in (
         ("volunteer=nessler+2022", games[:1]),
-        ("view=loops&volunteer=casella", [loop for loop in loops if loop["deal"] == CASELLA]),
+        ("view=loops&volunteer=casella", [loop for loop in loops if loop["cycle_cards"] == 440]),
         ("view=loops&volunteer=lukasz+o'brien-so", [loop for loop in loops if loop["name"] == STROKED]),
         ("view=loops&published=false", [loop for loop in loops if not loop["published"]]),
         ("view=loops&sort=cycle", sorted(loops, key=lambda loop: -loop["cycle_tricks"])),
