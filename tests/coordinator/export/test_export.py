@@ -47,7 +47,7 @@ def test_an_export_verifies_from_a_folder_or_a_url_against_its_key(home, export)
 @pytest.mark.parametrize("own_attributes", [b"", b"* text=auto\n"])
 def test_an_export_verifies_after_a_trip_through_git(home, command, tmp_path, own_attributes):
     def git(*arguments):
-        options = "-c core.autocrlf=true -c user.name=Ann -c user.email=ann@example.org".split()
+        options = ["-c", "core.autocrlf=true", "-c", "user.name=Ann", "-c", "user.email=ann@example.org"]
         subprocess.run(["git", *options, *arguments], cwd=site, check=True, capture_output=True)
 
     (site := tmp_path / "site").mkdir()
