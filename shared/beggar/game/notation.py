@@ -62,12 +62,20 @@ NO_HINTS = Hints()
 
 
 def parse_deck(text: str) -> Deck:
-    """`standard`, `camicia`, or the cards spelled out."""
+    """`standard`, `camicia`, the counts of plain cards, J, Q, K and A, or the cards spelled out."""
     name = NOISE.sub("", text).strip().lower()
     if name in NAMED_DECKS:
         return NAMED_DECKS[name]
+    if re.fullmatch(r"\d{1,9}(?:[\s,]+\d{1,9}){4}", name):
+        deck = Deck(tuple(map(int, WORD.findall(name))))
+        if not 0 < deck.size <= MAX_DEAL_CARDS:
+            raise InputError(f"the counts {name} make a deck of {deck.size:,} cards, which cannot be played")
+        return deck
     if (cards := NOTATIONS["symbols"][0](name.upper())) is None:
-        raise InputError(f"unknown deck {text[:60]!r}: use standard, camicia, or cards such as ------JJQQKK")
+        ways = (
+            "standard, camicia, five counts (plain, J, Q, K, A) such as 16,4,4,4,4, or cards such as ----JJ"
+        )
+        raise InputError(f"unknown deck {text[:60]!r}: use {ways}")
     return Deck.of(cards)
 
 

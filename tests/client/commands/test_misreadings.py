@@ -121,7 +121,9 @@ def test_what_cannot_be_checked_is_one_error_that_names_the_cause(text, cause):
 )
 def test_a_small_deal_among_words_needs_its_deck_stated(form):
     text = form.format("J---/-Q--")
-    assert play("--deck", "------JQ", text=text) == (["J---/-Q--"], [], 0)
+    assert (
+        play("--deck", "------JQ", text=text) == play("--deck", "6,1,1,0,0", text) == (["J---/-Q--"], [], 0)
+    )
     deals, errors, status = play(text=text)
     assert (deals, len(errors), status) == ([], 1, 2)
 

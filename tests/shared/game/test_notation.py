@@ -87,6 +87,18 @@ def test_decks():
         parse_deck("italian")
 
 
+def test_a_deck_by_its_counts():
+    assert parse_deck("36,4,4,4,4") == STANDARD
+    assert parse_deck(" 3, 2, 0, 1, 0").name == "---JJK"
+    for counts, cause in (
+        ("16,4,4,4", "five counts"),
+        ("0,0,0,0,0", "0 cards"),
+        ("999999999,1,1,1,1", "played"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            parse_deck(counts)
+
+
 def test_a_known_deck_or_a_hint_decides_between_readings():
     digits = "00302020303100000310/00100200002000000010"
     zanotto = read_deal("--K-Q-Q-K-KJ-----KJ-/--J--Q----Q-------J-")
