@@ -1,7 +1,6 @@
 """`beggar submit` and `verify`."""
 
 import json
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -77,19 +76,15 @@ def submit(url: str, deals: Deals, name: str | None, rules: str | None, as_json:
 
     def send(deal: Deal, stated_rules: str | None) -> str:
         body = {"deal": write_deal(deal), "name": name and harmless(name), "rules": stated_rules or rules}
-        for _ in range(_TRIES):
-            try:
-                game = json.loads(fetch(address, "api/games", proxy, body))
-                if game.get("world_record"):
-                    statements.keep(default_home(), [game["statement"]])
-                return json.dumps(game) if as_json else harmless(_listing_text(game))
-            except HttpError as error:
-                if error.status not in (429, 503):
-                    raise InputError(error.reason) if error.status in (400, 413) else error from None
-                time.sleep(error.retry)
-            except (ValueError, KeyError, TypeError, AttributeError):
-                raise BeggarError(f"{address.url} does not answer as a Beggar coordinator") from None
-        raise BeggarError(f"{address.url} stayed too busy")
+        try:
+            game = json.loads(fetch(address, "api/games", proxy, body, _TRIES))
+            if game.get("world_record"):
+                statements.keep(default_home(), [game["statement"]])
+            return json.dumps(game) if as_json else harmless(_listing_text(game))
+        except HttpError as error:
+            raise InputError(error.reason) if error.status in (400, 413) else error from None
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise BeggarError(f"{address.url} does not answer as a Beggar coordinator") from None
 
     deals.for_each(send)
 
@@ -112,10 +107,8 @@ def _verify_statement(file: Path, wanted: str | None, as_json: bool) -> None:
 @json_option
 def verify(source: str, fingerprint: str | None, as_json: bool) -> None:
     """Check the signature of an export or a statement, and replay its games."""
-    from beggar.protocol import manifest
     from beggar_client.network.address import parse_fingerprint
-    from beggar_client.network.http import fetch
-    from beggar_client.study.export_check import check_export
+    from beggar_client.study.export_check import check_folder, check_site
 
     log_to_stderr()
     wanted = None if fingerprint is None else parse_fingerprint(fingerprint)
@@ -124,14 +117,9 @@ def verify(source: str, fingerprint: str | None, as_json: bool) -> None:
         return
     if "://" in source:
         address, proxy = Address.parse(source), open_settings(default_home()).current.proxy
-        found = check_export(
-            lambda name: fetch(address, name, proxy), wanted := wanted or address.fingerprint
-        )
-    elif (folder := Path(source)).is_dir():
-        found = check_export(lambda name: (folder / name).read_bytes(), wanted)
-        found.problems.extend(
-            f"{name} is not in the manifest" for name in manifest.strangers(folder, found.manifest.names)
-        )
+        found = check_site(address, proxy, wanted := wanted or address.fingerprint)
+    elif Path(source).is_dir():
+        found = check_folder(Path(source), wanted)
     else:
         raise InputError(f"{source} is no folder, file, or URL that begins with http:// or https://")
     if as_json:

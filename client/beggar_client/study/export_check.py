@@ -72,7 +72,7 @@ def false_in(claim: dict[str, Any]) -> str | None:
     )
 
 
-def check_export(read: Callable[[str], bytes], wanted: str | None) -> Findings:
+def _check(read: Callable[[str], bytes], wanted: str | None) -> Findings:
     """`read` gives a file of the export by name."""
     signed = manifest.read_signed(read(manifest.MANIFEST), read(manifest.SIGNATURE))
     signer, deals = fingerprint(bytes.fromhex(signed.key)), set()
@@ -113,7 +113,7 @@ def check_folder(folder: Path, wanted: str | None) -> Findings:
 
     if not (folder / manifest.MANIFEST).exists():
         raise BeggarError(f"{folder} is no export: {WHAT_VERIFY_NEEDS}")
-    found = check_export(read, wanted)
+    found = _check(read, wanted)
     found.problems.extend(
         f"{name} is not in the manifest" for name in manifest.strangers(folder, found.manifest.names)
     )
@@ -122,7 +122,7 @@ def check_folder(folder: Path, wanted: str | None) -> Findings:
 
 def check_site(address: Address, proxy: str, wanted: str | None) -> Findings:
     try:
-        return check_export(lambda name: fetch(address, name, proxy), wanted)
+        return _check(lambda name: fetch(address, name, proxy), wanted)
     except HttpError as error:
         if error.status != HTTPStatus.NOT_FOUND:
             raise

@@ -15,7 +15,8 @@ from beggar.protocol.messages import (
     Wait,
     Welcome,
 )
-from beggar_client.network.connection import Identity, OfflineError
+from beggar_client.network.connection import Identity
+from beggar_client.network.dialling import OfflineError
 from beggar_client.network.link import Route
 from beggar_client.network.retries import LONGEST_WAIT
 from beggar_client.settings.layers import Settings

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 from packaging.version import Version
 
 from beggar import __version__
-from beggar.cli_support.installing import own_tool, upgrade_command
+from beggar.cli_support.installing import Download, own_tool, upgrade_command
 from beggar.protocol.messages import Software
 
 
@@ -14,7 +14,7 @@ def upgrade_notice(project_url: str, offered: Software | None) -> str:
     try:
         if not offered or Version(offered.version) <= Version(__version__):
             return ""
-        wheel = urljoin(f"{project_url}/", offered.url)
+        wheel = Download(urljoin(f"{project_url}/", offered.url), offered.sha256)
     except ValueError:
         return ""
     return (

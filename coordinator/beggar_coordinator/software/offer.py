@@ -4,9 +4,9 @@ from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
-from beggar.cli_support.installing import TOOLS, upgrade_command
+from beggar.cli_support.installing import TOOLS, Download, upgrade_command
 from beggar.protocol.codec import ProtocolError
-from beggar.protocol.messages import Hello
+from beggar.protocol.messages import MAX_TEXT, Hello
 from beggar_coordinator.software.wheel import Wheel
 
 _SYSTEM_NAMES = {"linux": "Linux or macOS", "windows": "Windows (PowerShell)"}  # macOS has Linux's command
@@ -16,8 +16,8 @@ def join_url(url: str, fingerprint: str) -> str:
     return f"{url}/#{fingerprint}"
 
 
-def _wheel_url(url: str) -> str:
-    return f"{url}/{Wheel.path}"
+def _download(wheel: Wheel, url: str) -> Download:
+    return Download(f"{url}/{wheel.path}", wheel.sha256)
 
 
 def as_json(wheel: Wheel | None, url: str | None, fingerprint: str) -> dict[str, Any]:
@@ -27,25 +27,25 @@ def as_json(wheel: Wheel | None, url: str | None, fingerprint: str) -> dict[str,
     software = {"version": wheel.version, "url": wheel.path, "sha256": wheel.sha256}
     if not url:
         return {"software": software, "install": None}
-    urls = _wheel_url(url), join_url(url, fingerprint)
+    urls = _download(wheel, url), join_url(url, fingerprint)
     ways = [
         {"tool": tool.name, "docs": tool.docs, "get": tool.get, "commands": tool.join_commands(*urls)}
         for tool in TOOLS
     ]
-    return {"software": software | {"url": _wheel_url(url)}, "install": ways}
+    return {"software": software | {"url": urls[0].url}, "install": ways}
 
 
-def as_text(url: str, fingerprint: str) -> str:
+def as_text(wheel: Wheel, url: str, fingerprint: str) -> str:
     """The same commands, for the operator to pass on."""
     lines = ["Those without Beggar run one of these. It installs this server's own code, and joins."]
     for tool in TOOLS:
-        commands = tool.join_commands(_wheel_url(url), join_url(url, fingerprint))
+        commands = tool.join_commands(_download(wheel, url), join_url(url, fingerprint))
         for system, name in _SYSTEM_NAMES.items():
             lines += [f"  {name}, with {tool.name}:", f"    {commands[system]}"]
     return "\n".join(lines)
 
 
-def refuse_if_too_old(hello: Hello, minimum: Version | None, url: str) -> None:
+def refuse_if_too_old(hello: Hello, minimum: Version | None, wheel: Wheel | None, url: str) -> None:
     """Other programs number their versions in their own way, and anyone may have their name erased."""
     program, _, version = hello.client.partition(" ")
     if not minimum or program != "beggar" or hello.forget:
@@ -55,8 +55,8 @@ def refuse_if_too_old(hello: Hello, minimum: Version | None, url: str) -> None:
     except InvalidVersion:
         return
     if is_too_old:
-        raise ProtocolError(
-            "too_old",
-            f"this project needs Beggar {minimum} or later, and this is {version}. "
-            f"Upgrade with: {upgrade_command(_wheel_url(url))} (or see {url}/?view=join)",
-        )
+        reason = f"this project needs Beggar {minimum} or later, and this is {version}. "
+        advice = f"Upgrade with: {upgrade_command(_download(wheel, url))}" if wheel else ""
+        if not advice or len(reason + advice) > MAX_TEXT:
+            advice = f"To upgrade, see {url}/?view=join"
+        raise ProtocolError("too_old", reason + advice)

@@ -103,10 +103,12 @@ class Connection:
             raise ProtocolError("malformed", "messages are binary frames, not text")
         return bytes(event["bytes"])
 
-    async def _hang_up(self, code: str, reason: str) -> None:
+    async def _hang_up(self, code: str, reason: str, holding: tuple[str, ...] = ()) -> None:
         with suppress(WebSocketDisconnect, TimeoutError):
             async with asyncio.timeout(2):
-                await self.send(Error(code=code, reason=reason[:500], retry=_RETRY.get(code)))
+                await self.send(
+                    Error(code=code, reason=reason[:500], retry=_RETRY.get(code), holding=holding)
+                )
                 with _on_the_socket():
                     await self._socket.close(1008)
 
@@ -133,7 +135,9 @@ class Connection:
 
     async def _admit(self) -> Hello:
         hello = await self._read_hello()
-        offer.refuse_if_too_old(hello, self._service.settings.min_version, project_url(self._socket))
+        offer.refuse_if_too_old(
+            hello, self._service.settings.min_version, self._service.wheel, project_url(self._socket)
+        )
         if not await self._service.store.read_first(volunteers.knows, hello):
             self._gate.admit_new_key(self._network, time.monotonic())
             self._service.results.lengthening.note_newcomer(time.monotonic())
@@ -142,7 +146,8 @@ class Connection:
     async def _greet(self, hello: Hello) -> Machine:
         machine, welcome = await self._service.store.write_first(_greet, hello, time.time())
         if wheel := self._service.wheel:
-            welcome = welcome.model_copy(update={"software": Software(version=wheel.version, url=wheel.path)})
+            software = Software(version=wheel.version, url=wheel.path, sha256=wheel.sha256)
+            welcome = welcome.model_copy(update={"software": software})
         await self.send(welcome)
         await self.send(
             await self._service.store.read_first(
@@ -160,7 +165,9 @@ class Connection:
         try:
             if older:
                 older._is_replaced = True
-                await older._hang_up("replaced", "another client has connected as this machine")
+                await older._hang_up(
+                    "replaced", "another client has connected as this machine", hello.holding
+                )
             yield
         finally:
             self._service.results.lengthening.note_connected(is_tab, -1)

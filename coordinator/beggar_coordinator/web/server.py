@@ -170,7 +170,7 @@ def serve(service: Service, listening: Listening, about: project.About, chores: 
             if not service.wheel:
                 log.warning("Volunteers are offered no software, as Beggar was never installed here.")
             elif listening.shows_install:
-                print(offer.as_text(url, service.key.fingerprint), flush=True)
+                print(offer.as_text(service.wheel, url, service.key.fingerprint), flush=True)
             log.info("The scoreboard is at %s", url, extra={"event": "started", "join_url": join_url})
             await server.serve([listener])
 

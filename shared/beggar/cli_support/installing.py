@@ -10,11 +10,20 @@ from urllib.parse import quote
 
 _PYTHONS = ">=3.11,<3.16"  # those for which numba has wheels; uv fetches one if the machine has none
 _UV_SCRIPT = "curl -LsSf https://astral.sh/uv/install.sh | sh"
+# uv and pipx print a folder's name in UTF-8 with this, and PowerShell reads it so, whatever the code page.
+_IN_UTF8 = '$env:PYTHONIOENCODING = "utf-8"; [Console]::OutputEncoding = [Text.Encoding]::UTF8'
 
 
-def _quoted(url: str) -> str:
+def _escaped(url: str) -> str:
     """Whatever a shell would act on within double quotes is percent-encoded."""
-    return '"' + quote(url, safe=":/#%@[]") + '"'
+    return quote(url, safe=":/#%@[]")
+
+
+class Download(NamedTuple):
+    """A wheel to install."""
+
+    url: str
+    sha256: str | None  # a coordinator of release 0.2 does not tell its clients
 
 
 class Tool(NamedTuple):
@@ -24,18 +33,28 @@ class Tool(NamedTuple):
     docs: str
     get: dict[str, str]  # the command that installs the tool itself, by system
     add_to_path: str  # for later terminals; it may fail if that is done already
-    install: str
+    steps: tuple[str, ...]  # that install the wheel at {url}; a step may keep it as {name} in {folder}
     print_folder: str  # of the commands that it installs
 
-    def join_commands(self, wheel_url: str, join_url: str) -> dict[str, str]:
-        """By system, one line that installs Beggar, puts it on the PATH, and joins."""
-        install = f"{self.add_to_path}; {self.install} {_quoted(wheel_url)}"
-        join = f'"$({self.print_folder})/beggar" join {_quoted(join_url)}'
-        return {
-            "windows": f"{install}; if ($?) {{ & {join} }}",  # the PowerShell that Windows has lacks &&
-            "macos": f"{install} && {join}",
-            "linux": f"{install} && {join}",
+    def install_steps(self, wheel: Download) -> list[str]:
+        url = _escaped(wheel.url)
+        places = {
+            "url": f"{url}#sha256={wheel.sha256}" if wheel.sha256 else url,
+            "folder": f"$HOME/.cache/beggar-wheels/{(wheel.sha256 or '')[:8]}",
+            "name": url.rpartition("/")[2],
         }
+        return [step.format(**places) for step in self.steps]
+
+    def join_commands(self, wheel: Download, join_url: str) -> dict[str, str]:
+        """By system, one line that installs Beggar, puts it on the PATH, and joins. Options may follow it."""
+        steps, join = (
+            self.install_steps(wheel),
+            f'"$({self.print_folder})/beggar" join "{_escaped(join_url)}"',
+        )
+        checked = "".join(f'{step}; if ($LASTEXITCODE) {{ throw "Not installed" }}; ' for step in steps)
+        posix = f"{self.add_to_path}; {' && '.join(steps)} && {join}"
+        windows = f"{self.add_to_path}; {checked}{_IN_UTF8}; & {join}"  # its own PowerShell lacks &&
+        return {"windows": windows, "macos": posix, "linux": posix}
 
 
 _UV = Tool(
@@ -43,7 +62,10 @@ _UV = Tool(
     docs="https://docs.astral.sh/uv/getting-started/installation/",
     get={"windows": "winget install --id=astral-sh.uv -e", "macos": _UV_SCRIPT, "linux": _UV_SCRIPT},
     add_to_path="uv tool update-shell",
-    install=f'uv tool install --force --python "{_PYTHONS}"',
+    steps=(  # `uv tool install` ignores a URL's hash, so pip fetches the wheel and checks it
+        f'uv tool run -p "{_PYTHONS}" pip download --no-deps -d "{{folder}}" "{{url}}"',
+        f'uv tool install --force -p "{_PYTHONS}" "{{folder}}/{{name}}"',
+    ),
     print_folder="uv tool dir --bin",
 )
 _PIPX = Tool(
@@ -51,7 +73,7 @@ _PIPX = Tool(
     docs="https://pipx.pypa.io/",
     get={"windows": "scoop install pipx", "macos": "brew install pipx", "linux": "sudo apt install pipx"},
     add_to_path="pipx ensurepath",
-    install="pipx install --force",
+    steps=('pipx install --force "{url}"',),
     print_folder="pipx environment --value PIPX_BIN_DIR",
 )
 TOOLS = _UV, _PIPX  # the first is the one to recommend
@@ -62,6 +84,6 @@ def own_tool() -> Tool:
     return _PIPX if Path(sys.prefix, "pipx_metadata.json").exists() else _UV
 
 
-def upgrade_command(wheel_url: str, tool: Tool = _UV) -> str:
-    """It reads the same in every shell."""
-    return f"{tool.install} {_quoted(wheel_url)}"
+def upgrade_command(wheel: Download, tool: Tool = _UV) -> str:
+    """It reads the same in every shell. A wheel that fails its check leaves the next step no file."""
+    return "; ".join(tool.install_steps(wheel))

@@ -120,6 +120,7 @@ class Challenge(Message):
 class Software(Part):
     version: Name
     url: Text  # of the wheel: absolute, or relative to the project's URL
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")] | None = None
 
 
 class NewsItem(Part):
@@ -302,3 +303,4 @@ class Error(Message):
     code: Name
     reason: Text
     retry: Seconds | None = None  # None if trying again cannot help
+    holding: UnitIds = ()  # with `replaced`, the units that the newer connection holds

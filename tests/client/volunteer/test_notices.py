@@ -31,7 +31,7 @@ def notices(tmp_path, caplog):
 )
 def test_only_a_newer_version_is_offered_and_its_command_is_safe_to_paste(version, url, wheel):
     notice = upgrade_notice(URL, Software(version=version, url=url))
-    assert notice.endswith(f'"{wheel}"') if wheel else notice == ""
+    assert f'"{wheel}";' in notice if wheel else notice == ""
 
 
 def test_an_upgrade_and_the_news_are_told_once(notices, caplog):

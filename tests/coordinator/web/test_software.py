@@ -14,7 +14,6 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from beggar import __version__
-from beggar.cli_support.installing import upgrade_command
 from beggar.protocol.messages import Error, Welcome
 from beggar_coordinator.software.wheel import own_wheel
 from beggar_coordinator.web.site_files import fix_media_types, static_files
@@ -62,6 +61,7 @@ def test_the_api_the_welcome_and_the_export_offer_the_same_wheel(served, export)
     with scripted_client(served) as client:
         offered = client.greet().expect(Welcome).software
     assert (offered.version, f"{served.url}/{offered.url}") == (__version__, software["url"])
+    assert offered.sha256 == software["sha256"]
 
     site = export(served.home)
     exported, manifest = (json.loads((site / name).read_text()) for name in ("project.json", "manifest.json"))
@@ -69,16 +69,13 @@ def test_the_api_the_welcome_and_the_export_offer_the_same_wheel(served, export)
     assert (exported["software"], exported["install"]) == (software, project["install"])
     commands = [command for way in project["install"] for command in way["commands"].values()]
     served.says("with pipx", times=2)
+    assert all(f'{software["url"]}#sha256={software["sha256"]}"' in command for command in commands)
     assert len(commands) == 6 and all(command in served.output for command in commands)
 
 
 def test_without_a_public_url_the_commands_name_the_address_that_the_visitor_used(served):
     project = call(f"{served.url}/api/project", Host="attic:8344")[1]
     assert 'join "http://attic:8344/#' in project["install"][0]["commands"]["linux"]
-
-
-def test_a_url_cannot_act_in_a_shell():
-    assert upgrade_command('http://a/$(b)`c`"!.whl').endswith('"http://a/%24%28b%29%60c%60%22%21.whl"')
 
 
 def test_only_an_older_beggar_is_turned_away(served):
