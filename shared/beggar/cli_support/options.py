@@ -60,9 +60,9 @@ rules_option, any_rules_option = (
 players_option = click.option("--players", type=int, help="2 for classic; 2 to 8 for knockout.")
 deck_option = click.option(
     "--deck",
-    metavar="standard|camicia|CARDS",
+    metavar="standard|camicia|COUNTS|CARDS",
     callback=lambda _context, _option, text: None if text is None else parse_deck(text),
-    help="A named deck, or the cards spelled out, such as --------------JJQQKK.",
+    help="A named deck; counts of plain cards, J, Q, K and A, such as 16,4,4,4,4; or cards, such as ----JJ.",
 )
 
 
