@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from beggar.engine.loops.hunt import Hunt
+from beggar.engine.search.crew import LocalCrew
 from beggar.game.cards import CAMICIA, STANDARD, Deal, Deck, read_deal
 from beggar.game.records import LOOPS
 
@@ -37,7 +38,7 @@ def run(name: str, seed: int, stop_at_target: bool) -> bool:
     hunt.compile()
     count, even, seconds, seconds_to_target, seconds_to_even = 0, 0, 0.0, None, None
     began = time.process_time()
-    for _ in hunt.run(cores=1):
+    for _ in hunt.run(LocalCrew(1)):
         if (now := time.process_time() - began) > trial.seconds:
             break
         count, even, seconds = trial.count(hunt), len(hunt.even), now

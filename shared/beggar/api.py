@@ -12,19 +12,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from beggar.engine.cluster.crew import open_crew
 from beggar.engine.exact import general
-from beggar.engine.exact.dealing import as_debts, as_text
-from beggar.engine.exact.study import COMEBACK_MARKS, Study, seeded_rows
+from beggar.engine.exact.dealing import as_text
+from beggar.engine.exact.study import COMEBACK_MARKS, Study, check_exhaustible, seeded_rows
 from beggar.engine.families.family import even_deals, walk
 from beggar.engine.loops.explaining import Piece, explain, pattern_of
 from beggar.engine.loops.hunt import Hunt
 from beggar.engine.loops.starts import deck_and_starts
 from beggar.engine.search.choosing import best_searcher
+from beggar.engine.search.crew import Crew
 from beggar.engine.search.devices import usable_cores
 from beggar.engine.search.engines import DEVICES, uses_cores
-from beggar.engine.search.exhaustive import Deals, steps
-from beggar.engine.search.gpus import gpu_searchers
-from beggar.engine.search.sweep import sweep
+from beggar.engine.search.exhaustive import PlayedRows, steps
 from beggar.engine.search.wanted import Wanted
 from beggar.errors import InputError
 from beggar.game import reference, trace
@@ -208,44 +208,41 @@ def family(deal: str) -> Family:
     return Family(best, walked.even_deals, walked.positions, walked.complete)
 
 
-def _finds(setup: Setup, seeds: list[int] | list[None], found: Deals) -> Finds:
+def _finds(setup: Setup, seeds: list[int] | list[None], found: PlayedRows) -> Finds:
     deals = np.array([write_deal(cut(as_text(row), setup.players)) for row in found.rows], np.object_)
     cards, tricks, winners = (found.outcomes[name].copy() for name in ("cards", "tricks", "winner"))
     return Finds(np.array(seeds, np.object_), cards, winners == general.LOOP, deals, tricks, setup.rules)
 
 
-def _search_seeds(setup: Setup, start: int, count: int, wanted: Wanted, cores: int, device: str) -> Finds:
+def _search_seeds(setup: Setup, start: int, count: int, wanted: Wanted, crew: Crew) -> Finds:
     check_range(start, count)
-    searcher = wanted.narrow(best_searcher(setup))
-    gpus = [wanted.narrow(gpu) for gpu in gpu_searchers(setup, device)]
-    progress = sweep(searcher, start, count, wanted.threshold, cores, gpus, device)
+    progress = crew.sweep(wanted.narrow(best_searcher(setup)), start, count, wanted.threshold)
     seeds = [find.seed for _, finds in progress for find in finds]
     offsets = [seed - start for seed in seeds]
-    found = Deals(seeded_rows(setup.deck, start, offsets), general.play_seeds(setup, start, offsets))
+    found = PlayedRows(seeded_rows(setup.deck, start, offsets), general.play_seeds(setup, start, offsets))
     return _finds(setup, seeds, found)
 
 
-def _search_families(setup: Setup, start: int, count: int, wanted: Wanted, cores: int, device: str) -> Finds:
+def _search_families(setup: Setup, start: int, count: int, wanted: Wanted, crew: Crew) -> Finds:
     check_range(start, count)
-    walker, searcher, gpus = LoneWalker(setup, wanted), best_searcher(setup), gpu_searchers(setup, device)
-    progress = sweep(searcher, start, count, wanted.threshold, cores, gpus, device, walker.search)
+    walker = LoneWalker(setup, wanted)
+    progress = crew.sweep(best_searcher(setup), start, count, wanted.threshold, walker)
     met = (found for _, finds in progress for find in finds for found in walker.games_of(find.seed))
     shown = [found for found in met if found.is_shown]
 
     def finds(are_relatives: bool) -> Finds:
         chosen = [found for found in shown if found.is_relative == are_relatives]
-        debts = [as_debts("".join(found.game.deal)) for found in chosen]
-        rows = np.array(debts, np.uint8).reshape(-1, setup.deck.size)
-        return _finds(setup, [found.seed for found in chosen], Deals(rows, general.play_rows(setup, rows)))
+        rows = PlayedRows.of(setup, (found.game.deal for found in chosen))
+        return _finds(setup, [found.seed for found in chosen], rows)
 
     return replace(finds(are_relatives=False), relatives=finds(are_relatives=True))
 
 
-def _search_every_deal(setup: Setup, wanted: Wanted, cores: int) -> Finds:
+def _search_every_deal(setup: Setup, wanted: Wanted, crew: Crew) -> Finds:
     parts = []
-    for step in steps(setup, wanted, cores):
+    for step in steps(setup, wanted, crew):
         parts.append(step.finds)
-    found, longest = Deals.joined(parts), list(map(_played, step.longest.games(setup)))
+    found, longest = PlayedRows.joined(parts), list(map(_played, step.longest.games(setup)))
     return replace(_finds(setup, [None] * len(found.rows), found), longest=longest)
 
 
@@ -262,12 +259,14 @@ def search(
     deck: str = "standard",
     cores: int | None = None,
     device: str = "auto",
+    cluster: object = None,
 ) -> Finds:
     """Every loop, and every game of at least `min_cards` and `min_tricks`, among `count` seeds from `start`.
 
     With `families` it also walks as a volunteer does, and gives the `relatives` that are long enough.
     With `exhaustive`, and no `start` or `count`, it plays every deal of a small deck once, needs no minimum,
     and also gives the `longest` games.
+    `cluster` is a Dask scheduler's address or a Dask client, whose workers then do the work.
     """
     if min_cards is None and min_tricks is None:
         if not exhaustive:
@@ -280,12 +279,15 @@ def search(
     setup, cores = _setup(rules, players, deck), _cores(cores)
     if not exhaustive:
         run = _search_families if families else _search_seeds
-        return run(setup, _whole("start", start), _whole("count", count), wanted, cores, device)
+        seeds = _whole("start", start), _whole("count", count)
+        with open_crew(cores, device, cluster) as crew:
+            return run(setup, *seeds, wanted, crew)
     if start is not None or count is not None or families or not uses_cores(device):
         raise InputError(
             "an exhaustive search plays every deal on the cores: give no start, count, families or device"
         )
-    return _search_every_deal(setup, wanted, cores)
+    with open_crew(cores, device, cluster) as crew:
+        return _search_every_deal(setup, wanted, crew)
 
 
 def simulate(
@@ -298,13 +300,17 @@ def simulate(
     deck: str = "standard",
     limit: int = 10_000,
     cores: int | None = None,
+    cluster: object = None,
 ) -> Simulation:
     """Play random deals: the same ones as `beggar stats` with this seed. Or, if `exhaustive`, every deal."""
     if bool(exhaustive) != (games is None):
         raise InputError("give either a number of games or exhaustive=True")
     size = None if exhaustive else _whole("games", games)
     study = Study(_setup(rules, players, deck), size, _whole("seed", seed), _whole("limit", limit))
-    records = np.concatenate([batch.records for batch in study.batches(_cores(cores))])
+    with open_crew(_cores(cores), cluster=cluster) as crew:
+        if exhaustive:
+            check_exhaustible(study.setup, crew.most_deals)
+        records = np.concatenate(list(crew.map(study.records, study.firsts())))
     cards, tricks, winner, changes = (
         records[name].astype(np.int64) for name in ("cards", "tricks", "winner", "leader_changes")
     )
@@ -329,6 +335,7 @@ def loops(
     published: bool = False,
     seed: int = 0,
     cores: int | None = None,
+    cluster: object = None,
 ) -> Loops:
     """Build `classic` games that never end, as `beggar loops` does, for `seconds` or `rounds`.
 
@@ -351,7 +358,7 @@ def loops(
         Hunt(cards, _whole("seed", seed), deals),
         math.inf if rounds is None else _whole("rounds", rounds),
     )
-    with closing(hunt.run(_cores(cores))) as played:
+    with open_crew(_cores(cores), cluster=cluster) as crew, closing(hunt.run(crew)) as played:
         hunt.compile()
         deadline = time.perf_counter() + (seconds or math.inf)
         while hunt.rounds < last_round and time.perf_counter() < deadline:

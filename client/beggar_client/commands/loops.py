@@ -3,7 +3,6 @@
 import json
 import math
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -21,10 +20,11 @@ from beggar.game.records import solution_of
 from beggar.game.rules import CLASSIC, Setup
 from beggar.text import counted
 from beggar_client.commands.citing import citation, citation_line
-from beggar_client.commands.options import cores_option
-from beggar_client.commands.searching import CLEAR_LINE
+from beggar_client.commands.options import cluster_option, cores_option
+from beggar_client.commands.progress import ProgressLine
 
 if TYPE_CHECKING:
+    from beggar.engine.search.crew import Crew
     from beggar_client.study.loop_hunt import LoopHunt
 
 
@@ -46,28 +46,27 @@ def _stop_requests() -> Iterator[threading.Event]:
             signal.signal(number, handler)
 
 
-def _run(lone: "LoopHunt", cores: int, seconds: float, rounds: float, as_json: bool) -> None:
+def _run(lone: "LoopHunt", crew: "Crew", seconds: float, rounds: float, as_json: bool) -> None:
     def cite() -> dict[str, str]:
         return citation(seed=lone.hunt.seed, rounds=lone.hunt.rounds)
 
     if lone.journal:
         lone.journal.cite = cite
-    hunt, clear = lone.hunt, CLEAR_LINE if sys.stderr.isatty() else ""
+    hunt, progress = lone.hunt, ProgressLine(crew)
     origin = counted(len(hunt.starts), "deal") if hunt.starts else "nothing"
     resumed = f", resuming after round {lone.resumed_rounds:,}" if lone.resumed_rounds else ""
     click.echo(
         f"Hunting loops of the {hunt.deck.name} deck from {origin}, seed {hunt.seed}{resumed}", err=True
     )
-    with _stop_requests() as stop, closing(lone.run(cores, seconds, rounds)) as steps:
+    with _stop_requests() as stop, closing(progress), closing(lone.run(crew, seconds, rounds)) as steps:
         for finds in steps:
-            click.echo(clear, err=True, nl=False)
             for find in () if as_json else finds:
+                progress.close()
                 click.echo(lone.groups.line(find))
-            if clear:
-                click.echo(lone.progress_text(), err=True, nl=False)
+            progress.show(lone.progress_text())
             if stop.is_set():
                 break
-    click.echo(clear + "\n".join([*lone.closing_lines(), citation_line(cite())]), err=True)
+    click.echo("\n".join([*lone.closing_lines(), citation_line(cite())]), err=True)
     if as_json:
         click.echo(json.dumps(lone.as_json() | cite()))
     if stop.is_set():
@@ -89,6 +88,7 @@ def _run(lone: "LoopHunt", cores: int, seconds: float, rounds: float, as_json: b
     help="Append finds to this file as JSON lines. The same command then resumes where it stopped.",
 )
 @cores_option
+@cluster_option
 @json_option
 def loops(
     seconds: float | None,
@@ -99,6 +99,7 @@ def loops(
     seed: int | None,
     output: Path | None,
     cores: int,
+    cluster: str | None,
     as_json: bool,
 ) -> None:
     """Build games that never end, from nothing or from given deals.
@@ -108,13 +109,14 @@ def loops(
     deck, starts = deck_and_starts(
         deck, [parse_deal(text, Hints(rules=CLASSIC)) for text in deals], published
     )
-    log_to_stderr()
+    log_to_stderr(over_progress=True)
     if solution := solution_of(Setup(deck=deck)):
         click.echo(solution, err=True)
+    from beggar.engine.cluster.crew import open_crew
     from beggar_client.study.loop_hunt import LoopHunt
 
-    with closing(LoopHunt(deck, starts, seed, output)) as lone:
-        _run(lone, cores, seconds or math.inf, math.inf if rounds is None else rounds, as_json)
+    with open_crew(cores, cluster=cluster) as crew, closing(LoopHunt(deck, starts, seed, output)) as lone:
+        _run(lone, crew, seconds or math.inf, math.inf if rounds is None else rounds, as_json)
 
 
 COMMANDS = (loops,)

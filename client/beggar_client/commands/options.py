@@ -43,6 +43,9 @@ cores_option = click.option(
 )
 _DEVICE_HELP = "Cores and any NVIDIA GPUs, cores alone, or GPUs alone.  [default: auto]"
 device_option = click.option("--device", type=click.Choice(DEVICES, False), default="auto", help=_DEVICE_HELP)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Work on this Dask scheduler's workers, in place of this machine."
+)
 home_option = click.option(
     "--home",
     type=click.Path(file_okay=False, path_type=Path),

@@ -1,8 +1,10 @@
 """`beggar search` and `bench`."""
 
 import json
+import math
 import signal
 import sys
+import time
 from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
@@ -19,7 +21,8 @@ from beggar.game.rules import Setup
 from beggar.game.tail import LONG_GAME
 from beggar.text import short_number
 from beggar_client.commands.citing import citation, citation_line
-from beggar_client.commands.options import cores_option, device_option
+from beggar_client.commands.options import cluster_option, cores_option, device_option
+from beggar_client.commands.progress import ProgressLine
 from beggar_client.study.describe import find_line, measures_line
 
 if TYPE_CHECKING:
@@ -27,8 +30,6 @@ if TYPE_CHECKING:
     from beggar_client.study.census import Census
     from beggar_client.study.lone_search import LoneSearch
     from beggar_client.study.search_report import SearchReport
-
-CLEAR_LINE = "\r\x1b[K"
 
 
 def _progress_text(lone: "LoneSearch", has_end: bool) -> str:
@@ -52,56 +53,56 @@ def _print_report(lone: "LoneSearch", report: "SearchReport", cited: dict[str, s
         "deals": str(lone.searched),
         "deals_resumed": str(lone.resumed),
         "seconds": lone.seconds,
-        "engine": lone.engines,
-        "gpus": [gpu.name for gpu in lone.gpus],
     }
     with closing(report):
-        sys.stdout.writelines(report.text(totals | cited))
+        sys.stdout.writelines(report.text(totals | lone.crew.as_json() | cited))
 
 
-def _run_search(lone: "LoneSearch", cores: int, has_end: bool, with_tricks: bool, as_json: bool) -> None:
+def _run_search(lone: "LoneSearch", has_end: bool, with_tricks: bool, as_json: bool) -> None:
     from beggar_client.study.search_report import SearchReport
 
     report = SearchReport() if as_json else None
-    clear = CLEAR_LINE if sys.stderr.isatty() else ""
+    progress = ProgressLine(lone.crew)
 
     def show(found: "Found") -> None:
         if report:
             report.add(found.as_json())
         else:
-            click.echo(clear, err=True, nl=False)
+            progress.close()
             click.echo((measures_line if with_tricks else find_line)(found.game, _origin(found.as_json())))
 
     resumed = f", resuming after {lone.resumed:,} deals" if lone.resumed else ""
-    click.echo(f"Searching from seed {lone.start}{resumed}: {lone.engines}", err=True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.echo(f"Searching from seed {lone.start}{resumed}: {lone.crew.engines}", err=True)
     try:
-        with closing(lone.run(cores, show)) as steps:
+        with closing(lone.run(show)) as steps:
             for _ in steps:
-                if clear:
-                    click.echo(clear + _progress_text(lone, has_end), err=True, nl=False)
+                progress.show(_progress_text(lone, has_end))
     finally:
+        progress.close()
         best = f": {lone.best.get('deal')}  {_origin(lone.best)}" if lone.best else ""
         cited = citation(start=lone.start, count=lone.searched)
-        click.echo(f"{clear}{citation_line(cited)}\n{_progress_text(lone, has_end)}{best}", err=True)
+        click.echo(f"{citation_line(cited)}\n{_progress_text(lone, has_end)}{best}", err=True)
         if report:
             _print_report(lone, report, cited)
 
 
-def _run_census(census: "Census", cores: int, as_json: bool) -> None:
-    games: list[dict[str, Any]] = []
-    clear = CLEAR_LINE if sys.stderr.isatty() else ""
-    with closing(census.run(cores)) as steps:
+def _run_census(census: "Census", as_json: bool) -> None:
+    games, progress = (
+        list(census.written(census.resumed) if as_json else ()),
+        ProgressLine(census.crew, census.resumed),
+    )
+    if census.resumed:
+        click.echo(f"Resuming after {census.resumed:,} deals.", err=True)
+    with closing(progress), closing(census.run()) as steps:
         for finds in steps:
-            click.echo(clear, err=True, nl=False)
             for game in finds:
                 if as_json:
                     games.append(game.as_json())
                 else:
+                    progress.close()
                     click.echo(measures_line(game))
-            if clear:
-                click.echo(f"Searched {census.searched / census.size:.0%} of the deals", err=True, nl=False)
-    click.echo(clear + citation_line(citation()), err=True)
+            progress.show_share("Searched", census.searched, census.size, "deals")
+    click.echo(citation_line(citation()), err=True)
     click.echo(
         json.dumps({"games": games} | census.as_json() | citation()) if as_json else "\n".join(census.lines())
     )
@@ -125,8 +126,10 @@ def _run_census(census: "Census", cores: int, as_json: bool) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Append finds to this file as JSON lines. The same command then resumes where it stopped.",
 )
+@click.option("--seconds", type=Finite(0, min_open=True), help="Stop cleanly after this long.")
 @cores_option
 @device_option
+@cluster_option
 @setup_options
 @json_option
 def search(
@@ -137,8 +140,10 @@ def search(
     min_tricks: int | None,
     families: bool,
     output: Path | None,
+    seconds: float | None,
     cores: int,
     device: str,
+    cluster: str | None,
     setup: Setup,
     as_json: bool,
 ) -> None:
@@ -149,25 +154,31 @@ def search(
         )
     if solution := solution_of(setup):
         click.echo(f"Note: {solution} `beggar records` lists them.", err=True)
+    from beggar.engine.cluster.crew import open_crew
     from beggar.engine.search.wanted import Wanted
     from beggar_client.study.census import Census
     from beggar_client.study.journal import Journal
     from beggar_client.study.lone_search import LoneSearch
 
-    log_to_stderr()
+    log_to_stderr(over_progress=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     if min_cards is None:
         min_cards = LONG_GAME if min_tricks is None else 0
     wanted = Wanted(min_cards, min_tricks or 0)
-    with closing(Journal(output)) if output else nullcontext() as journal:
+    with (
+        closing(Journal(output)) if output else nullcontext() as journal,
+        open_crew(cores, device, cluster) as crew,
+    ):
         if exhaustive:
-            if journal:
-                journal.cite = citation
-            _run_census(Census(setup, wanted, journal), cores, as_json)
+            run, cite = partial(_run_census, Census(setup, wanted, journal, crew)), partial(citation)
         else:
-            lone = LoneSearch(setup, start, count, wanted, families, journal, device)
-            if journal:
-                journal.cite = partial(citation, start=lone.start)
-            _run_search(lone, cores, count is not None, min_tricks is not None, as_json)
+            lone = LoneSearch(setup, start, count, wanted, families, journal, crew)
+            run = partial(_run_search, lone, count is not None, min_tricks is not None)
+            cite = partial(citation, start=lone.start)
+        if journal:
+            journal.cite = cite
+        crew.deadline = time.perf_counter() + (seconds or math.inf)
+        run(as_json)
 
 
 @click.command()

@@ -30,10 +30,10 @@ def deals_per_second(
     device: str = AUTO,
     walker: FamilyWalker | None = None,
 ) -> float:
-    searcher, search_slice = best_searcher(setup), walker.search if walker else None
+    searcher = best_searcher(setup)
     threshold = (_GPU_THRESHOLD if gpus else _THRESHOLD) * max(1, round((setup.deck.size / 52) ** 2))
     warm, began = (0, time.perf_counter()), time.perf_counter()
-    for searched, _ in sweep(searcher, 0, 2**62, threshold, cores, gpus, device, search_slice):
+    for searched, _ in sweep(searcher, 0, 2**62, threshold, cores, gpus, device, walker):
         if walker:
             walker.relatives(searched)  # as a client does, which tells it what to beat
         now = time.perf_counter()

@@ -22,6 +22,7 @@ class Progress(NamedTuple):
     searched: int = 0
     finds: int = 0  # lines written for those seeds
     best: Fields | None = None  # the longest game that ends, which may be too short to have a line
+    census: Fields | None = None  # what an exhaustive search has counted
 
 
 def _parsed(line: bytes) -> Fields | None:
@@ -95,7 +96,7 @@ class Journal:
         for each in reversed(self._searches):
             if each.get("search") == search and start in (None, each["start"]):
                 best = each["best"] if isinstance(each["best"], dict) and _is_game(each["best"]) else None
-                return Progress(each["start"], each["searched"], each["finds"], best)
+                return Progress(each["start"], each["searched"], each["finds"], best, each.get("census"))
         return None
 
     def games(self) -> Iterator[Fields]:

@@ -7,9 +7,7 @@ from collections.abc import Callable, Generator, Iterator
 
 from beggar.engine.exact import general
 from beggar.engine.search.choosing import best_searcher
-from beggar.engine.search.engines import uses_cores
-from beggar.engine.search.gpus import gpu_searchers
-from beggar.engine.search.sweep import sweep
+from beggar.engine.search.crew import Crew
 from beggar.engine.search.wanted import Wanted
 from beggar.game.rules import Setup
 from beggar.game.seeds import SEED_LIMIT, check_range
@@ -34,7 +32,7 @@ class LoneSearch:
         wanted: Wanted,
         families: bool,
         journal: Journal | None,
-        device: str,
+        crew: Crew,
     ) -> None:
         check_range(start or 0, 1 if count is None else count)
         self._setup, self._wanted, self._journal = setup, wanted, journal
@@ -54,14 +52,9 @@ class LoneSearch:
             self._take_up(journal, saved)
         self.seconds = 0.0
         sieved = Wanted() if families else wanted  # a game of too few tricks may have a relative with enough
-        self.gpus = [sieved.narrow(gpu) for gpu in gpu_searchers(setup, device)]
-        self._device, self.searcher = device, sieved.narrow(best_searcher(setup))
+        self.crew, self._searcher = crew, sieved.narrow(best_searcher(setup))
+        crew.prepare(self._searcher)
         general.game_of(setup, 0)  # so that no compiling is left for the timed part
-
-    @property
-    def engines(self) -> str:
-        on_cores = [self.searcher.name] * uses_cores(self._device)
-        return " and ".join(on_cores + [gpu.name for gpu in self.gpus])
 
     def _is_wanted(self, game: Fields) -> bool:
         is_long = game["cards"] >= self._wanted.cards and game["tricks"] >= self._wanted.tricks
@@ -113,19 +106,11 @@ class LoneSearch:
             progress = Progress(self.start, self.searched, self._finds, self.best)
             self._journal.note_progress(self._search, progress)
 
-    def run(self, cores: int, on_find: Callable[[Found], None]) -> Generator[int, None, None]:
+    def run(self, on_find: Callable[[Found], None]) -> Generator[int, None, None]:
         """Yield the number of seeds searched, as it grows."""
         began = checkpointed = time.perf_counter()
-        steps = sweep(
-            self.searcher,
-            self.start + self.resumed,
-            self.count - self.resumed,
-            self._wanted.threshold,
-            cores,
-            self.gpus,
-            self._device,
-            self._walker.search if self._walker else None,
-        )
+        left = self.start + self.resumed, self.count - self.resumed
+        steps = self.crew.sweep(self._searcher, *left, self._wanted.threshold, self._walker)
         try:
             for searched, finds in steps:
                 written = 0

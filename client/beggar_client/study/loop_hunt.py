@@ -9,6 +9,7 @@ from pathlib import Path
 
 from beggar import __version__
 from beggar.engine.loops.hunt import EvenCycle, Hunt
+from beggar.engine.search.crew import Crew
 from beggar.errors import BeggarError
 from beggar.files import write_whole
 from beggar.game.cards import Deal, Deck, write_deal
@@ -68,7 +69,7 @@ class LoopHunt:
                 self.journal.add(fields)
         return finds
 
-    def run(self, cores: int, seconds: float, rounds: float) -> Generator[list[EvenCycle], None, None]:
+    def run(self, crew: Crew, seconds: float, rounds: float) -> Generator[list[EvenCycle], None, None]:
         """Yield the finds from before a stop, and then each round's, for `seconds` or up to round `rounds`.
 
         A round that is cut short by an exception leaves the last checkpoint as it was.
@@ -76,7 +77,7 @@ class LoopHunt:
         began = checkpointed = time.perf_counter()
         try:
             yield self._written(list(self.hunt.even))
-            with closing(self.hunt.run(cores)) as played:
+            with closing(self.hunt.run(crew)) as played:
                 while self.seconds < seconds and self.hunt.rounds < rounds:
                     finds = self._written(next(played))
                     self.seconds = time.perf_counter() - began

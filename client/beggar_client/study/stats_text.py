@@ -64,4 +64,4 @@ def report_lines(summary: Summary, report: dict[str, Any]) -> Iterator[str]:
             yield f"At {pace} s a card: " + ", ".join(
                 f"{name} {short_time(seconds)}" for name, seconds in times.items()
             )
-        yield from _histogram(summary.finished["cards"], report["cards"]["whiskers"][1])
+        yield from _histogram(summary.games_by("cards"), report["cards"]["whiskers"][1])

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from beggar.engine.search.engines import uses_cores
 from beggar.engine.search.first_start import compile_aside
@@ -18,6 +18,7 @@ from beggar_client.volunteer.held_unit import HeldUnit
 from beggar_client.volunteer.priority import make_thread_idle
 
 if TYPE_CHECKING:
+    from beggar.engine.cluster.crew import ClusterThreads
     from beggar.engine.search.job import Job
     from beggar.engine.search.searcher import Find, Searcher
     from beggar.engine.search.threads import SearchThreads
@@ -37,15 +38,27 @@ class Runner:
         device: str,
         on_result: Callable[[HeldUnit, Result], None],
         on_error: Callable[[Exception], None],
+        cluster: str | None = None,
     ) -> None:
-        self._pace = 0, 1.0, device
+        """`cluster` is the address of a scheduler, whose workers then search in place of this machine."""
+        self._pace, self._address = (0, 1.0, device), cluster
         self._searcher: Searcher | None = None  # the latest unit's, once it has passed its self-test
         self._on_result, self._on_error = on_result, on_error
-        self._waiting: SimpleQueue[Callable[[SearchThreads], None] | None] = SimpleQueue()
+        self._waiting: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._jobs: dict[HeldUnit, Job | None] = {}  # None until the job has started
         self._lock = threading.Lock()
-        self._threads: SearchThreads | None = None
+        self._local: SearchThreads | None = None
+        self._cluster: ClusterThreads | None = None
         threading.Thread(target=self._start_jobs, name="engine", daemon=True).start()
+
+    @property
+    def _threads(self) -> "SearchThreads | ClusterThreads | None":
+        return self._local or self._cluster
+
+    @property
+    def workers(self) -> list[dict[str, Any]]:
+        """A cluster's, with their speeds."""
+        return list(self._cluster.as_json()["workers"]) if self._cluster else []
 
     @property
     def deals(self) -> int:
@@ -53,12 +66,14 @@ class Runner:
 
     def describe(self, cores: int, share: str = "") -> str:
         """What it searches on; empty while the engine loads."""
+        if self._cluster:
+            return self._cluster.workers
         searcher = next((job.searcher for job in list(self._jobs.values()) if job), self._searcher)
-        if not (self._threads and searcher):
+        if not (self._local and searcher):
             return ""
-        gpus = len(self._threads.gpus_for(searcher.scope))
+        gpus = len(self._local.gpus_for(searcher.scope))
         on_gpus = counted(gpus, "GPU")
-        if not self._threads.cores_search(searcher.scope):
+        if not self._local.cores_search(searcher.scope):
             return on_gpus + share
         return f"{f'{on_gpus} and ' if gpus else ''}{counted(cores, 'core')}{share}, {searcher.name}"
 
@@ -100,37 +115,41 @@ class Runner:
     def _start_jobs(self) -> None:
         try:
             compile_aside()  # first, as loading numba takes a second
+            from beggar.engine.cluster.crew import ClusterThreads
             from beggar.engine.search.choosing import best_searcher
             from beggar.engine.search.gpus import gpu_searchers
             from beggar.engine.search.threads import SearchThreads
 
-            searcher = best_searcher(Setup())
-            gpus = () if uses_cores(self._pace[2]) else gpu_searchers(Setup(), self._pace[2])
+            threads: SearchThreads | ClusterThreads
+            if self._address is not None:
+                threads = self._cluster = ClusterThreads(self._address, self._on_error)
+            else:
+                searcher, threads = best_searcher(Setup()), SearchThreads(0, self._on_error, make_thread_idle)
+                threads.add_gpus(() if uses_cores(self._pace[2]) else gpu_searchers(Setup(), self._pace[2]))
+                self._local, self._searcher = threads, searcher
             gc.freeze()  # or each full collection, and the exit, would sweep all of numba's objects
             with self._lock:
-                self._threads, self._searcher = SearchThreads(0, self._on_error, make_thread_idle), searcher
-                self._threads.add_gpus(gpus)
-                self._threads.set_pace(*self._pace)
+                threads.set_pace(*self._pace)
             while task := self._waiting.get():
-                task(self._threads)
+                task()
         except Exception as error:
             self._on_error(error)
 
-    def _start_job(self, held: HeldUnit, threads: "SearchThreads") -> None:
+    def _start_job(self, held: HeldUnit) -> None:
         job = self._job_for(held)
         with self._lock:
-            if held not in self._jobs:
+            if held not in self._jobs or not self._threads:
                 return
             self._jobs[held] = job
-        threads.add(job)
-        self._add_gpus(threads)  # afterwards, so that the cores search while a GPU's kernel compiles
+        self._threads.add(job)
+        self._add_gpus()  # afterwards, so that the cores search while a GPU's kernel compiles
 
-    def _add_gpus(self, threads: "SearchThreads") -> None:
+    def _add_gpus(self) -> None:
         """A running client goes on without them, even if its device is GPUs alone."""
         from beggar.engine.search.gpus import gpu_searchers
 
-        if self._searcher:
-            threads.add_gpus(gpu_searchers(self._searcher.scope.setup, self._pace[2], required=False))
+        if self._local and self._searcher:
+            self._local.add_gpus(gpu_searchers(self._searcher.scope.setup, self._pace[2], required=False))
 
     def _job_for(self, held: HeldUnit) -> "Job":
         from beggar.engine.search.job import Job
@@ -151,5 +170,5 @@ class Runner:
                 self.drop(held)
                 self._on_result(held, held.as_result())
 
-        seeds, search_slice = (first_seed, unit.count, unit.threshold), walker.search if walker else None
-        return Job(searcher, *seeds, on_progress, held.progress.searched, search_slice, unit.threshold_for)
+        seeds = first_seed, unit.count, unit.threshold
+        return Job(searcher, *seeds, on_progress, held.progress.searched, walker, unit.threshold_for)

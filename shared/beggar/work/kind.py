@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from beggar.engine.loops.cycles import Cycle
+from beggar.engine.search.walker import Walker
 from beggar.game.cards import Deal
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
 from beggar.protocol.messages import Code, Relative, Result, Unit
 
 if TYPE_CHECKING:
-    from beggar.engine.search.searcher import Find, Searcher
+    from beggar.engine.search.searcher import Searcher
 
 Finds = tuple[tuple[int, int, bool], ...]  # offset, cards, and whether it is a loop; by rising offset
 
@@ -35,11 +36,8 @@ class FaultError(Exception):
         self.code = code
 
 
-class Walker(Protocol):
-    """Looks for better deals than a unit's own, within a small share of the time, as the unit is searched."""
-
-    def search(self, searcher: "Searcher", start: int, count: int, threshold: int) -> "list[Find]":
-        """Give just what `searcher.search` does for a slice of the unit. Many threads call it at once."""
+class UnitWalker(Walker, Protocol):
+    """A unit's `Walker`. Its `search` gives just what the searcher's does, in little more time."""
 
     def relatives(self, searched: int) -> tuple[Relative, ...]:
         """The best from the unit's first `searched` seeds, a number that never falls."""
@@ -62,7 +60,7 @@ class Kind(Protocol):
     def searcher(self, unit: Unit) -> "Searcher":
         """The fastest engine for this unit that has passed its self-test."""
 
-    def walker(self, unit: Unit, finds: Finds, relatives: tuple[Relative, ...]) -> Walker | None:
+    def walker(self, unit: Unit, finds: Finds, relatives: tuple[Relative, ...]) -> UnitWalker | None:
         """One that carries on from these finds and relatives; None if the unit has no families to walk."""
 
     def summary(self, result: Result) -> str:

@@ -1,10 +1,7 @@
 """Following many games card by card, for their statistics. A batch holds a row of cards for each deal."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,15 +26,14 @@ from beggar.game.chance import INCREMENT, MULTIPLIER, SPREAD, Shuffler
 from beggar.game.rules import KNOCKOUT, SHUFFLED, Setup
 
 COMEBACK_MARKS = (25, 50, 75)
-MAX_EXHAUSTIVE = 10**11
+MAX_EXHAUSTIVE = 10**16  # times a deck's cards, it fits the integers of `_deal_in_order`
 MAX_LIMIT = 10**6
-_BATCH = 2**14
+BATCH = 2**14  # games
 RECORD = np.dtype(
     [(name, np.int32) for name in ("cards", "tricks", "winner", "leader_changes")]  # a winner of 0: the limit
     + [("comebacks", np.uint8, len(COMEBACK_MARKS)), ("is_loop", np.bool_)]
 )
 Records = NDArray[np.void]
-_Result = TypeVar("_Result")
 
 
 @kernel
@@ -78,25 +74,14 @@ def distinct_rows(deck: Deck, first: int, count: int) -> Cards:
     return rows
 
 
-def check_exhaustible(setup: Setup) -> None:
+def check_exhaustible(setup: Setup, most_deals: int) -> None:
     if setup.rules == SHUFFLED:
         raise InputError("an exhaustive run leaves nothing to chance, so it cannot take the shuffled rules")
-    if (deals := setup.deck.distinct_deals) > MAX_EXHAUSTIVE:
+    if (deals := setup.deck.distinct_deals) > most_deals:
+        advice = ", or more on a cluster" if deals <= MAX_EXHAUSTIVE else ""
         raise InputError(
-            f"this deck has {deals:.1e} deals, and at most {MAX_EXHAUSTIVE:.0e} can all be played"
+            f"this deck has {deals:.1e} deals, and at most {most_deals:.0e} can all be played{advice}"
         )
-
-
-def in_batches(play: Callable[[int, int], _Result], games: int, cores: int) -> Iterator[_Result]:
-    """Call `play(first, count)` on threads. The results come in order, with only a few in memory."""
-    with ThreadPoolExecutor(cores) as threads:
-        pending: deque[Future[_Result]] = deque()
-        for first in range(0, games, _BATCH):
-            pending.append(threads.submit(play, first, min(_BATCH, games - first)))
-            if len(pending) > 2 * cores:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
 
 
 @inline
@@ -198,6 +183,8 @@ def _play_rows(
 
 
 class Batch(NamedTuple):
+    """Consecutive games of a study."""
+
     first: int  # the number of its first game in the study
     rows: Cards
     records: Records
@@ -222,7 +209,7 @@ class Study:
         if self.games is None and self.coin_flip:
             raise InputError("an exhaustive run leaves nothing to chance, so it cannot toss a coin")
         if self.games is None:
-            check_exhaustible(self.setup)
+            check_exhaustible(self.setup, MAX_EXHAUSTIVE)
         if not 1 <= self.size <= 2**62:
             raise InputError("a study has from 1 to 2^62 games")
 
@@ -233,7 +220,15 @@ class Study:
     def seed_of(self, number: int) -> int:
         return (self.seed << 64) + number
 
-    def _batch(self, first: int, count: int) -> Batch:
+    def firsts(self, played: int = 0) -> range:
+        """The number of the first game of each batch that is left after `played` games."""
+        return range(played, self.size, BATCH)
+
+    def records(self, first: int) -> Records:
+        return self.batch(first).records
+
+    def batch(self, first: int) -> Batch:
+        count = min(BATCH, self.size - first)
         setup, records = self.setup, np.zeros(count, RECORD)
         if self.games is None:
             rows = distinct_rows(setup.deck, first, count)
@@ -253,6 +248,3 @@ class Study:
             shifts = np.random.default_rng([self.seed, first]).integers(setup.players, size=count)
             records["winner"] = np.where(unfinished, 0, (records["winner"] - 1 + shifts) % setup.players + 1)
         return Batch(first, rows, records, shifts + 1)
-
-    def batches(self, cores: int) -> Iterator[Batch]:
-        return in_batches(self._batch, self.size, cores)

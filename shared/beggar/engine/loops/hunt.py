@@ -1,14 +1,12 @@
-"""A hunt for loops on one machine.
+"""A hunt for loops with no coordinator.
 
 A round is a list of batches: it breeds from the archive and from the library of pieces, weaves, splices, and
 deals a small deck at random. All their choices are made first and their cycles are taken in by their order,
-so the same seed gives the same rounds on any number of cores.
+so the same seed gives the same rounds on any number of cores or machines.
 """
 
 import operator
-from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -26,6 +24,7 @@ from beggar.engine.loops.cycles import Cycle, cycle_of
 from beggar.engine.loops.pieces import Library
 from beggar.engine.loops.rows import cycle_entered, new_prover
 from beggar.engine.loops.survey import surveyed
+from beggar.engine.search.crew import Crew
 from beggar.errors import BeggarError
 from beggar.game import reference
 from beggar.game.cards import Deal, Deck, write_deal
@@ -34,7 +33,7 @@ from beggar.game.records import publisher_of
 from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of
 
-Batch = Callable[[], list[Cycle]]  # which any thread may run
+Batch = Callable[[], list[Cycle]]
 
 _PARENTS_PER_BATCH, _SEEDS_PER_BATCH, _SPLICES_PER_BATCH = 32, 2**13, 256
 _MEMBERS_PER_BATCH, _MOST_BATCHES = 512, 16  # of each sort: rounds are short while the archive is small
@@ -59,6 +58,39 @@ class EvenCycle:
         return self.game.as_json() | {"even_deals": self.even_deals, "published": self.published}
 
 
+@dataclass
+class _Batches:
+    """The sorts of batch, as methods that any thread or machine may run."""
+
+    deck: Deck
+    known: Container[str] = ()  # the names of full cycles
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The names are too many to send with each batch."""
+        return _Batches, (self.deck,)
+
+    def surveyed(self, cycles: Iterable[Cycle]) -> list[Cycle]:
+        """Leaving out the known ones only saves walks, so it is no matter which are known by now."""
+        return surveyed(self.deck, (cycle for cycle in cycles if cycle.name not in self.known))
+
+    def bred(self, parents: list[Deal], start: int) -> list[Cycle]:
+        return self.surveyed(Breeder(self.deck, parents).breed(start, _SEEDS_PER_BATCH))
+
+    def entered(self, positions: list[Deal]) -> list[Cycle]:
+        prover = new_prover(self.deck, 1)
+        return self.surveyed(filter(None, (cycle_entered(prover, write_deal(deal)) for deal in positions)))
+
+    def dealt(self, start: int) -> list[Cycle]:
+        """Loops may be many, so it takes one for each length of cycle."""
+        setup = Setup(deck=self.deck)
+        lengths = general.play_seeds(setup, start, np.arange(_DEALS_PER_BATCH))["cycle_cards"]
+        offsets = np.unique(lengths, return_index=True)[1].tolist()
+        return self.entered([deal_of(setup, start + offset) for offset in offsets if lengths[offset]])
+
+    def woven(self, job: weaving.Job, seed: int) -> list[Cycle]:
+        return self.surveyed(weaving.woven_cycles(self.deck, job, Random(seed)))
+
+
 class Hunt:
     """With no `starts` it begins from nothing. A start need not loop, nor use the whole deck."""
 
@@ -68,6 +100,7 @@ class Hunt:
         self.full: dict[str, Cycle] = {}  # by name, in the order found; the reference player proved each
         self.even: list[EvenCycle] = []
         self._archive, self._library = Archive(deck), Library(deck)
+        self._batches = _Batches(deck, self.full)
 
     def saved(self) -> dict[str, Any]:
         """Between rounds, all that `restore` needs to go on as if never stopped. It is fit for JSON."""
@@ -112,27 +145,6 @@ class Hunt:
             if cycle.name not in self.full:
                 self._library.cut_up(cycle)
 
-    def _surveyed(self, cycles: Iterable[Cycle]) -> list[Cycle]:
-        """Another thread may be counting cycles, but leaving one out only saves a walk."""
-        return surveyed(self.deck, (cycle for cycle in cycles if cycle.name not in self.full))
-
-    def _bred(self, parents: list[Deal], start: int) -> list[Cycle]:
-        return self._surveyed(Breeder(self.deck, parents).breed(start, _SEEDS_PER_BATCH))
-
-    def _entered(self, positions: list[Deal]) -> list[Cycle]:
-        prover = new_prover(self.deck, 1)
-        return self._surveyed(filter(None, (cycle_entered(prover, write_deal(deal)) for deal in positions)))
-
-    def _dealt(self, start: int) -> list[Cycle]:
-        """Loops may be many, so it takes one for each length of cycle."""
-        setup = Setup(deck=self.deck)
-        lengths = general.play_seeds(setup, start, np.arange(_DEALS_PER_BATCH))["cycle_cards"]
-        offsets = np.unique(lengths, return_index=True)[1].tolist()
-        return self._entered([deal_of(setup, start + offset) for offset in offsets if lengths[offset]])
-
-    def _woven(self, job: weaving.Job, seed: int) -> list[Cycle]:
-        return self._surveyed(weaving.woven_cycles(self.deck, job, Random(seed)))
-
     def _plan_round(self, jobs: Iterable[weaving.Job]) -> tuple[list[Batch], list[Batch]]:
         """The batches that look for new pieces, and the others."""
         random = Random(f"{self.seed} {self.rounds}")
@@ -142,18 +154,22 @@ class Hunt:
             return int(random.random() * 2**53)
 
         parents = self._archive.choose(count * _PARENTS_PER_BATCH, random, self.starts)
-        others: list[Batch] = [partial(self._bred, parents[n::count], new_seed()) for n in range(count)]
-        for_pieces: list[Batch] = [partial(self._woven, job, new_seed()) for job in islice(jobs, count)]
+        others: list[Batch] = [
+            partial(self._batches.bred, parents[n::count], new_seed()) for n in range(count)
+        ]
+        for_pieces: list[Batch] = [
+            partial(self._batches.woven, job, new_seed()) for job in islice(jobs, count)
+        ]
         self._jobs_woven += len(for_pieces)
         self.mutants += count * _SEEDS_PER_BATCH
         for _ in range(count if self._library else 0):
             pieces = self._library.parents(_PARENTS_PER_BATCH, random)
-            for_pieces.append(partial(self._bred, pieces, new_seed()))
+            for_pieces.append(partial(self._batches.bred, pieces, new_seed()))
             self.mutants += _SEEDS_PER_BATCH
             splices = [self._library.splice(random) for _ in range(_SPLICES_PER_BATCH)]
-            others.append(partial(self._entered, list(filter(None, splices))))
+            others.append(partial(self._batches.entered, list(filter(None, splices))))
         if self.deck.distinct_deals <= _SMALL_DECK_DEALS:
-            others += [partial(self._dealt, new_seed()) for _ in range(count)]
+            others += [partial(self._batches.dealt, new_seed()) for _ in range(count)]
         return for_pieces, others
 
     def compile(self) -> None:
@@ -165,21 +181,19 @@ class Hunt:
         general.play_seeds(Setup(deck=self.deck), 0, [0])
         EvenCycle.of(("--J-", "J-"))
 
-    def run(self, cores: int) -> Generator[list[EvenCycle], None, None]:
+    def run(self, crew: Crew) -> Generator[list[EvenCycle], None, None]:
         """Play rounds for as long as they are asked for, and yield the finds of each."""
         jobs = islice(weaving.jobs(self.deck), self._jobs_woven, None)
-        with ExitStack() as stack:
-            spread = map if cores == 1 else stack.enter_context(ThreadPoolExecutor(cores, "hunt")).map
-            while True:
-                known = len(self.even)
-                if not self.rounds:
-                    given = self._surveyed(filter(None, map(cycle_of, self.starts)))
-                    self._cut_up(given)
-                    self._take_in(given)
-                for_pieces, others = self._plan_round(jobs)
-                for number, cycles in enumerate(spread(operator.call, for_pieces + others)):
-                    if number < len(for_pieces):
-                        self._cut_up(cycles)
-                    self._take_in(cycles)
-                self.rounds += 1
-                yield self.even[known:]
+        while True:
+            known = len(self.even)
+            if not self.rounds:
+                given = self._batches.surveyed(filter(None, map(cycle_of, self.starts)))
+                self._cut_up(given)
+                self._take_in(given)
+            for_pieces, others = self._plan_round(jobs)
+            for number, cycles in enumerate(crew.map(operator.call, for_pieces + others)):
+                if number < len(for_pieces):
+                    self._cut_up(cycles)
+                self._take_in(cycles)
+            self.rounds += 1
+            yield self.even[known:]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 if TYPE_CHECKING:
     from beggar.engine.sieves.interface import SieveModule
+    from beggar.game.rules import Setup
 
 AUTO, CPU, GPU = "auto", "cpu", "gpu"
 
@@ -42,3 +43,8 @@ def engines_for(device: str, kind: str) -> list[Engine]:
 
 def uses_cores(device: str) -> bool:
     return GENERAL.is_for(device)
+
+
+def fits(setup: "Setup", device: str) -> bool:
+    """Whether any engine that the device asks for plays this setup."""
+    return any(engine.is_for(device) and engine.sieves.fits(setup) for engine in ENGINES)

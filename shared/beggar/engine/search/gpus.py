@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from beggar.engine.search import selftest
 from beggar.engine.search.choosing import best_searcher
-from beggar.engine.search.engines import GPU, Engine, engines_for, uses_cores
+from beggar.engine.search.engines import GPU, Engine, engines_for, fits, uses_cores
 from beggar.engine.search.searcher import SieveSearcher
 from beggar.engine.sieves.interface import NoDeviceError
 from beggar.errors import BeggarError, InputError
@@ -61,14 +61,19 @@ def _say_once(reason: str) -> None:
     log.info("Using no GPU: %s.", reason)
 
 
+def check_fits(setup: Setup, device: str) -> None:
+    if not (uses_cores(device) or fits(setup, device)):
+        raise InputError(f"--device {device} plays only {engines_for(device, GPU)[-1].sieves.PLAYS}")
+
+
 def gpu_searchers(setup: Setup, device: str, required: bool = True) -> tuple[SieveSearcher, ...]:
     """One for each GPU that `device` asks for and that passes its self-test.
 
     Having none is an error if they are `required` and the device has no cores. Otherwise the log says why.
     """
     engines, tested, required = engines_for(device, GPU), _Tested(), required and not uses_cores(device)
-    if required and not any(engine.sieves.fits(setup) for engine in engines):
-        raise InputError(f"--device {device} plays only {engines[-1].sieves.PLAYS}")
+    if required:
+        check_fits(setup, device)
     for engine in engines:
         tested = _with_gpus_of(engine, setup, tested)
     if engines and not tested.passed:

@@ -1,6 +1,7 @@
 """The one interface to every engine: a range of seeds in, its loops and long games out."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from beggar.engine.exact import general
@@ -41,6 +42,9 @@ class Searcher(Protocol):
     def search(self, start: int, count: int, threshold: int) -> list[Find]:
         """Every loop, and every game of at least `threshold` cards, by rising seed."""
 
+    def opened_here(self, device: str) -> "Sequence[Searcher]":
+        """Its like on this machine, tested: one for the cores, and then one for each GPU of the device."""
+
 
 @dataclass(frozen=True)
 class SieveSearcher:
@@ -51,6 +55,7 @@ class SieveSearcher:
     setup: Setup
     sieve: Sift
     piece: int  # the most seeds that the sieve takes at once
+    least_tricks: int = 0  # a game of fewer is no find, unless it loops
 
     @classmethod
     def of(cls, engine: Engine, setup: Setup, sieve: Sieve) -> "SieveSearcher":
@@ -69,11 +74,18 @@ class SieveSearcher:
             offsets = self.sieve(start, size, threshold)
             outcomes = general.play_seeds(self.setup, start, offsets)
             cards, loops = outcomes["cards"], outcomes["winner"] == general.LOOP
-            kept = loops | (cards >= threshold)
+            kept = loops | (cards >= threshold) & (outcomes["tricks"] >= self.least_tricks)
             seeds = (start + offset for offset in offsets[kept].tolist())
             finds += map(Find, seeds, cards[kept].tolist(), loops[kept].tolist())
             start += size
         return finds
+
+    def opened_here(self, device: str) -> list["SieveSearcher"]:
+        from beggar.engine.search.choosing import best_searcher  # these two are built on this module
+        from beggar.engine.search.gpus import gpu_searchers
+
+        gpus = gpu_searchers(self.setup, device)
+        return [replace(each, least_tricks=self.least_tricks) for each in (best_searcher(self.setup), *gpus)]
 
 
 def searchers(setup: Setup) -> list[SieveSearcher]:

@@ -6,9 +6,10 @@ from contextlib import closing
 from queue import Empty, SimpleQueue
 
 from beggar.engine.search.engines import AUTO
-from beggar.engine.search.job import Job, SliceSearch
+from beggar.engine.search.job import Job
 from beggar.engine.search.searcher import Find, Searcher
 from beggar.engine.search.threads import SearchThreads
+from beggar.engine.search.walker import Walker
 
 
 def sweep(
@@ -19,7 +20,7 @@ def sweep(
     cores: int,
     gpus: Sequence[Searcher] = (),
     device: str = AUTO,
-    search_slice: SliceSearch | None = None,
+    walker: Walker | None = None,
 ) -> Generator[tuple[int, list[Find]], None, None]:
     """Search one range. Yield the number of seeds searched so far and their new finds, in order."""
     steps: SimpleQueue[tuple[int, list[Find]] | Exception] = SimpleQueue()
@@ -34,7 +35,7 @@ def sweep(
         try:
             threads.add_gpus(gpus)
             threads.set_pace(cores, device=device)
-            threads.add(Job(searcher, start, count, threshold, on_progress, search_slice=search_slice))
+            threads.add(Job(searcher, start, count, threshold, on_progress, walker=walker))
             searched = 0
             while searched < count:
                 try:

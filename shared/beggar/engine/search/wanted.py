@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beggar.engine.exact import general
-from beggar.engine.exact.dealing import Numbers
 from beggar.engine.search.searcher import SieveSearcher
 
 _LONGER_THAN_ANY_GAME = 2**62  # and it fits a kernel's integers
@@ -33,9 +32,4 @@ class Wanted:
 
     def narrow(self, searcher: SieveSearcher) -> SieveSearcher:
         """The same engine, which drops games of too few tricks on its own threads."""
-
-        def sieve(start: int, count: int, threshold: int) -> Numbers:
-            offsets = searcher.sieve(start, count, threshold)
-            return offsets[self.among(general.play_seeds(searcher.setup, start, offsets))]
-
-        return replace(searcher, sieve=sieve) if self.tricks else searcher
+        return replace(searcher, least_tricks=min(self.tricks, _LONGER_THAN_ANY_GAME))

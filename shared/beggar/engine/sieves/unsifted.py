@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from beggar.engine.exact.dealing import Numbers
 from beggar.engine.sieves.interface import Opener, Sieve
 from beggar.game.rules import RULE_SETS, Setup
 
@@ -14,5 +15,9 @@ def fits(setup: Setup) -> bool:
     return setup.rules in RULE_SETS
 
 
+def _every_offset(_start: int, count: int, _threshold: int) -> Numbers:
+    return np.arange(count)
+
+
 def openers(setup: Setup, in_use: Sequence[str]) -> list[Opener]:
-    return [lambda: Sieve("general engine", lambda _start, count, _threshold: np.arange(count), 2**16, 1)]
+    return [lambda: Sieve("general engine", _every_offset, 2**16, 1)]

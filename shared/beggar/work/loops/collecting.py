@@ -6,6 +6,8 @@ already. A cycle that is first met late in a range is a rare one, so lateness co
 
 import math
 import threading
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -20,11 +22,12 @@ _LONGEST_EVEN, _MOST_EVEN = 16, 400  # the longest are kept however common they 
 
 
 class CycleCollector:
-    """The `Walker` of a loop unit."""
+    """The `UnitWalker` of a loop unit."""
 
     def __init__(self, unit: Unit, relatives: tuple[Relative, ...]) -> None:
         """`relatives` are from an earlier run."""
         self._searcher, self._deck, self._first_seed = searcher_for(unit), unit.setup.deck, unit.first_seed
+        self._unit = unit
         self._memory, self._lock = new_memory(_REMEMBERED), threading.Lock()
         self._waiting: list[Entered] = []  # until the range before them has been searched
         self._niches: set[tuple[int, ...]] = set()  # that a partial cycle has been met in
@@ -34,11 +37,11 @@ class CycleCollector:
         self._chosen: dict[str, Relative] = {}
         if relatives:
             offsets = np.array([each.offset for each in relatives])
-            self._take_in(self._searcher.play(self._first_seed, offsets, self._memory)[1])
+            self._weigh(self._searcher.play(self._first_seed, offsets, self._memory)[1])
 
     def search(self, searcher: Searcher, start: int, count: int, threshold: int) -> list[Find]:
         finds, entered = self._searcher.hunt(start, count, threshold, self._memory)
-        self._take_in(entered, start - self._first_seed)
+        self._weigh(entered, start - self._first_seed)
         return finds
 
     def relatives(self, searched: int) -> tuple[Relative, ...]:
@@ -48,7 +51,18 @@ class CycleCollector:
                 self._choose(due)
             return tuple(self._chosen.values())
 
-    def _take_in(self, entered: list[Entered], slice_offset: int = 0) -> None:
+    def remote(self) -> Callable[[], "CycleCollector"]:
+        return partial(CycleCollector, self._unit, ())
+
+    def haul(self) -> list[Entered]:
+        self.relatives(self._unit.count)
+        return list((self._even | self._full | self._partial).values())
+
+    def take_in(self, haul: list[Entered]) -> None:
+        with self._lock:
+            self._waiting += haul
+
+    def _weigh(self, entered: list[Entered], slice_offset: int = 0) -> None:
         """Of the cycles that leave cards unused, only each niche's first is weighed."""
         wanted = []
         for offset, cycle, cards in entered:
@@ -57,9 +71,7 @@ class CycleCollector:
                     continue
                 self._niches.add(niche)
             wanted.append(Entered(slice_offset + offset, cycle, cards))
-        wanted = self._searcher.surveyed(wanted)
-        with self._lock:
-            self._waiting += wanted
+        self.take_in(self._searcher.surveyed(wanted))
 
     def _best(self, pool: dict[str, Entered], count: int) -> dict[str, Entered]:
         def worth(name: str) -> float:

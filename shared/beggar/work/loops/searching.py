@@ -46,6 +46,10 @@ class MutantSearcher:
         """Every mutant whose mark reaches the threshold, with that in place of its cards."""
         return self.hunt(start, count, threshold, new_memory(1))[0]
 
+    def opened_here(self, device: str) -> list["MutantSearcher"]:
+        prove_engine()
+        return [self]
+
     def hunt(
         self, start: int, count: int, threshold: int, memory: Numbers
     ) -> tuple[list[Find], list[Entered]]:

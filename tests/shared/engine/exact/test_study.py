@@ -32,7 +32,7 @@ def by_the_definitions(game):
 )
 def test_every_measure_agrees_with_the_reference_player(setup):
     study = Study(setup, 2**14 + 150, seed=7)
-    *_, last = study.batches(cores=2)
+    last = study.batch(study.firsts()[-1])
     for number, (*measures, comebacks, _) in enumerate(last.records.tolist(), last.first):
         seed = study.seed_of(number)
         game = play(deal_of(setup, seed), setup.rules, shuffle_seed=seed)
@@ -40,11 +40,11 @@ def test_every_measure_agrees_with_the_reference_player(setup):
 
 
 def test_an_exhaustive_study_plays_each_deal_once():
-    (batch,) = Study(Setup(deck=Deck.of("---JJQA")), None).batches(1)
+    batch = Study(Setup(deck=Deck.of("---JJQA")), None).batch(0)
     assert sorted(map(as_text, batch.rows)) == sorted(set(map("".join, permutations("---JJQA"))))
 
 
 def test_a_game_that_ends_on_the_limit_is_finished():
-    (free,), (limited,) = (Study(Setup(), 2000, limit=limit).batches(1) for limit in (10_000, 100))
+    free, limited = (Study(Setup(), 2000, limit=limit).batch(0) for limit in (10_000, 100))
     assert np.array_equal(limited.records["winner"] == 0, free.records["cards"] > 100)
     assert (free.records["cards"] == 100).any() and not limited.records["is_loop"].any()

@@ -5,13 +5,14 @@ import pytest
 
 import beggar
 from beggar.engine.loops.hunt import Hunt
+from beggar.engine.search.crew import LocalCrew
 from beggar.game import reference
 from beggar.game.cards import CAMICIA, STANDARD, Deck, read_deal
 from beggar.game.records import LOOPS
 
 
 def hunted(hunt, rounds, cores=1):
-    list(islice(hunt.run(cores), rounds))
+    list(islice(hunt.run(LocalCrew(cores)), rounds))
     return hunt
 
 
@@ -22,7 +23,7 @@ def test_on_a_small_deck_it_finds_every_even_cycle(deck):
     loops = beggar.search(min_cards=10**9, deck=deck, exhaustive=True, cores=1).deals
     families = [reference.play(read_deal(deal)).family for deal in loops]
     hunt = Hunt(Deck.of(deck), 1)
-    for _ in islice(hunt.run(1), 300):
+    for _ in islice(hunt.run(LocalCrew(1)), 300):
         if len(hunt.even) >= len(set(families)):
             break
     assert families
@@ -49,5 +50,5 @@ def test_casellas_deal_gives_three_other_even_cycles():
 def test_it_builds_even_cycles_of_the_real_decks_from_nothing(deck, tricks, full):
     if not full:
         pytest.skip("it takes ten seconds")
-    finds = (find for finds in islice(Hunt(deck, 1).run(2), 100) for find in finds)
+    finds = (find for finds in islice(Hunt(deck, 1).run(LocalCrew(2)), 100) for find in finds)
     assert any(find.game.cycle_tricks == tricks for find in finds)
