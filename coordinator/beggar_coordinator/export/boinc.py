@@ -30,7 +30,7 @@ def _table(root: str, record: str, rows: Iterable[Mapping[str, object]]) -> byte
 
 
 def statistics_files(store: Store, now: float) -> dict[str, bytes]:
-    def credit(row: tallies.Volunteer | tallies.Team) -> dict[str, object]:
+    def credit(row: tallies.VolunteerTally | tallies.Team) -> dict[str, object]:
         recent = _in_credits(tallies.rate(row.recent, now))
         return {"total_credit": _in_credits(row.credit), "expavg_credit": recent, "expavg_time": int(now)}
 

@@ -12,7 +12,7 @@ def is_newcomer(store: Store, volunteer: str) -> bool:
     return volunteers.credit(store, volunteer)[1] <= NEWCOMER_UNITS
 
 
-def recent_faults(store: Store, volunteer: str, now: float) -> list[refusals.Refusal]:
+def recent_faults(store: Store, volunteer: str, now: float) -> list[refusals.StoredRefusal]:
     return refusals.faults(store, volunteer, now - UNSETTLED_SECONDS, REPEATED_FAULTS)
 
 

@@ -13,7 +13,7 @@ _IN_FULL = 3  # more would pass the 2,000 characters that some chat services all
 _BRACKETS = str.maketrans("<>[]", "()()")
 
 
-class Message(NamedTuple):
+class Notice(NamedTuple):
     title: str
     body: str
 
@@ -23,7 +23,7 @@ def _inert(text: str) -> str:
     return re.sub(r"(@|[.:](?=\S))", "\\1\N{ZERO WIDTH SPACE}", text).translate(_BRACKETS)
 
 
-def compose(store: Store, untold: list[Find]) -> Message:
+def compose(store: Store, untold: list[Find]) -> Notice:
     """The most important find leads, and of equals the latest."""
     url, name = project.public_url(store), project.about(store).name
     ordered = sorted(untold, key=lambda find: (list(Kind).index(find.kind), -find.number))
@@ -33,4 +33,4 @@ def compose(store: Store, untold: list[Find]) -> Message:
     ]
     if more := len(ordered[_IN_FULL:]):
         paragraphs.append(f"And {counted(more, 'other find')}: {url}/feed.xml")
-    return Message(f"{name or 'Beggar'}: {_inert(headline(ordered[0]))}", "\n\n".join(paragraphs))
+    return Notice(f"{name or 'Beggar'}: {_inert(headline(ordered[0]))}", "\n\n".join(paragraphs))

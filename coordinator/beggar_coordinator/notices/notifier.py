@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from apprise import Apprise, NotifyFormat
 
 from beggar.errors import InputError
-from beggar_coordinator.notices.message import Message, compose
+from beggar_coordinator.notices.message import Notice, compose
 from beggar_coordinator.store import finds
 from beggar_coordinator.store.access import Access
 from beggar_coordinator.store.finds import Kind
@@ -34,7 +34,7 @@ class Notifier:
         self._thread = ThreadPoolExecutor(1, "notify")
         self._wait, self._loops_due = 0.0, 0.0
 
-    def _send(self, message: Message) -> bool:
+    def _send(self, message: Notice) -> bool:
         return bool(self._apprise.notify(message.body, message.title, body_format=NotifyFormat.TEXT))
 
     async def tell(self, store: Access) -> None:

@@ -14,19 +14,19 @@ _LATEST_FINDS, _LATEST_LOOPS = 5, 3
 _WALKED_FROM = 2300  # cards: about where a processor's walk settles
 
 
-def _credits(row: tallies.Volunteer | tallies.Team, ranked: ranks.Ranks, now: float) -> Json:
+def _credits(row: tallies.VolunteerTally | tallies.Team, ranked: ranks.Ranks, now: float) -> Json:
     """Recent credit moves by the hour, so that an unchanged list keeps its ETag."""
     recent = tallies.rate(row.recent, (now // 3600 + 1) * 3600)
     rank = ranked.rank(int(row.credit))
     return {"credit": row.credit, "recent_credit": str(round(recent)), "created": row.created, "rank": rank}
 
 
-def _volunteer_json(volunteer: tallies.Volunteer, ranked: ranks.Ranks, now: float) -> Json:
+def _volunteer_json(volunteer: tallies.VolunteerTally, ranked: ranks.Ranks, now: float) -> Json:
     identity = {"id": volunteer.id, "name": volunteer.name, "team": volunteer.team}
     return identity | _credits(volunteer, ranked, now)
 
 
-def volunteer_list(store: Store, rows: list[tallies.Volunteer], now: float) -> list[Json]:
+def volunteer_list(store: Store, rows: list[tallies.VolunteerTally], now: float) -> list[Json]:
     ranked = ranks.current(store, now)
     return [_volunteer_json(volunteer, ranked, now) for volunteer in rows]
 
@@ -36,7 +36,7 @@ def team_list(store: Store, rows: list[tallies.Team], now: float) -> list[Json]:
     return [{"name": team.name, "members": team.members} | _credits(team, ranked, now) for team in rows]
 
 
-def volunteer_page(store: Store, volunteer: tallies.Volunteer, ranked: ranks.Ranks, now: float) -> Json:
+def volunteer_page(store: Store, volunteer: tallies.VolunteerTally, ranked: ranks.Ranks, now: float) -> Json:
     best = [listing.as_json() for listing in games.personal_bests(store, volunteer.id)]
     return _volunteer_json(volunteer, ranked, now) | {"best": best}
 

@@ -25,7 +25,7 @@ from beggar_coordinator.store.units import State
 _SHOWN = 10
 
 
-def _refusals(listed: list[refusals.Refusal]) -> list[Json]:
+def _refusals(listed: list[refusals.StoredRefusal]) -> list[Json]:
     return [asdict(refusal) | {"is_fault": bool(refusal.is_fault)} for refusal in listed]
 
 

@@ -14,7 +14,7 @@ from beggar_coordinator.store.database import Store
 _OFFERS_KEPT = 100  # results; a larger fleet offers more than the archive has time to weigh
 
 
-class Parents(NamedTuple):
+class Generation(NamedTuple):
     stop: int
     seeds_per_mutant: int
     positions: tuple[str, ...]
@@ -36,12 +36,12 @@ def unpack(data: bytes) -> Any:
     return json.loads(zlib.decompress(data))
 
 
-def parents_at(store: Store, campaign: int, offset: int) -> Parents | None:
+def parents_at(store: Store, campaign: int, offset: int) -> Generation | None:
     """None until the campaign's first have been chosen."""
     sql = """SELECT stop, seeds_per_mutant, positions FROM parents
         WHERE campaign = ? AND stop > ? ORDER BY stop LIMIT 1"""
     row = store.run(sql, campaign, offset).fetchone()
-    return Parents(row[0], row[1], tuple(unpack(row[2]))) if row else None
+    return Generation(row[0], row[1], tuple(unpack(row[2]))) if row else None
 
 
 def offer(store: Store, campaign: int, cycles: bytes) -> None:

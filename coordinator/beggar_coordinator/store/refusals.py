@@ -7,7 +7,7 @@ from beggar_coordinator.store.units import Lease
 
 
 @dataclass(frozen=True)
-class Refusal:
+class StoredRefusal:
     number: int
     volunteer: str
     machine: int
@@ -23,19 +23,19 @@ def add(store: Store, unit: Lease, code: str, reason: str, is_fault: bool, now: 
     store.run(sql, unit.volunteer, unit.machine, unit.id, code, reason, is_fault, now)
 
 
-def faults(store: Store, volunteer: str, since: float, limit: int) -> list[Refusal]:
+def faults(store: Store, volunteer: str, since: float, limit: int) -> list[StoredRefusal]:
     """The latest first."""
     sql = "SELECT * FROM refusals WHERE volunteer = ? AND is_fault AND time >= ? ORDER BY time DESC LIMIT ?"
-    return store.rows(Refusal, sql, volunteer, since, limit)
+    return store.rows(StoredRefusal, sql, volunteer, since, limit)
 
 
-def latest(store: Store, limit: int) -> list[Refusal]:
-    return store.rows(Refusal, "SELECT * FROM refusals ORDER BY number DESC LIMIT ?", limit)
+def latest(store: Store, limit: int) -> list[StoredRefusal]:
+    return store.rows(StoredRefusal, "SELECT * FROM refusals ORDER BY number DESC LIMIT ?", limit)
 
 
-def latest_of(store: Store, volunteer: str, limit: int) -> list[Refusal]:
+def latest_of(store: Store, volunteer: str, limit: int) -> list[StoredRefusal]:
     sql = "SELECT * FROM refusals WHERE volunteer = ? ORDER BY number DESC LIMIT ?"
-    return store.rows(Refusal, sql, volunteer, limit)
+    return store.rows(StoredRefusal, sql, volunteer, limit)
 
 
 def count_since(store: Store, time: float) -> dict[str, int]:

@@ -23,7 +23,7 @@ def rate(recent: float, now: float) -> float:
 
 
 @dataclass(frozen=True)
-class Volunteer:
+class VolunteerTally:
     id: str
     number: int
     name: str
@@ -92,7 +92,7 @@ def has_team(store: Store, typed: str) -> bool:
     return bool(store.value("SELECT 1 FROM teams WHERE caseless = ? AND total > 0", names.caseless(typed)))
 
 
-def _move(store: Store, moving: Volunteer, team: str, now: float) -> None:
+def _move(store: Store, moving: VolunteerTally, team: str, now: float) -> None:
     """Credit moves with its volunteer. A team that nobody is left in goes, name and all."""
     if team:
         sql = "INSERT OR IGNORE INTO teams (name, caseless, created) VALUES (?, ?, ?)"
@@ -105,7 +105,7 @@ def _move(store: Store, moving: Volunteer, team: str, now: float) -> None:
 
 def set_team(store: Store, volunteer: str, team: str, now: float) -> None:
     """A team keeps its first spelling, which a member can change only while they are its only one."""
-    (moving,) = store.rows(Volunteer, f"{_VOLUNTEER} WHERE id = ?", volunteer)
+    (moving,) = store.rows(VolunteerTally, f"{_VOLUNTEER} WHERE id = ?", volunteer)
     if team == moving.team:
         return
     if names.caseless(team) == names.caseless(moving.team):
@@ -117,8 +117,8 @@ def set_team(store: Store, volunteer: str, team: str, now: float) -> None:
     store.run("UPDATE families SET team = ? WHERE volunteer = ?", team, volunteer)
 
 
-def find(store: Store, volunteer: str) -> Volunteer | None:
-    return store.row(Volunteer, f"{_VOLUNTEER} WHERE id = ?", volunteer)
+def find(store: Store, volunteer: str) -> VolunteerTally | None:
+    return store.row(VolunteerTally, f"{_VOLUNTEER} WHERE id = ?", volunteer)
 
 
 def _volunteers_matching(store: Store, team: str = "", name: str = "", search: str = "") -> tuple[str, ...]:
@@ -135,12 +135,12 @@ def _volunteers_matching(store: Store, team: str = "", name: str = "", search: s
 
 def volunteers(
     store: Store, limit: int, offset: int = 0, sort: str = "credit", **filters: str
-) -> list[Volunteer]:
+) -> list[VolunteerTally]:
     """Those with credit who match the filters. A limit of -1 gives all."""
     where, *values = _volunteers_matching(store, **filters)
     page = f"SELECT rowid FROM volunteers WHERE {where} ORDER BY {ORDERS[sort]} LIMIT ? OFFSET ?"
     sql = f"{_VOLUNTEER} WHERE rowid IN ({page}) ORDER BY {ORDERS[sort]}"
-    return store.rows(Volunteer, sql, *values, limit, offset)
+    return store.rows(VolunteerTally, sql, *values, limit, offset)
 
 
 def _teams_matching(name: str) -> str:
@@ -170,8 +170,8 @@ def rising_totals(store: Store, table: Literal["volunteers", "teams"] = "volunte
     return sorted(map(float, filter(None, (store.value(sql) or "").split(","))))
 
 
-def forgotten_since(store: Store, time: float) -> list[Volunteer]:
-    return store.rows(Volunteer, f"{_VOLUNTEER} WHERE forgotten >= ? ORDER BY number", time)
+def forgotten_since(store: Store, time: float) -> list[VolunteerTally]:
+    return store.rows(VolunteerTally, f"{_VOLUNTEER} WHERE forgotten >= ? ORDER BY number", time)
 
 
 def forgotten_ids(store: Store) -> set[str]:

@@ -2,10 +2,10 @@
 
 from beggar.protocol.messages import Unit
 from beggar.work.kind import Kind
-from beggar.work.loops import Loops
+from beggar.work.loops import LoopWork
 from beggar.work.random_deals import RandomDeals
 
-KINDS: dict[str, Kind] = {kind.deal_function: kind for kind in (RandomDeals(), Loops())}
+KINDS: dict[str, Kind] = {kind.deal_function: kind for kind in (RandomDeals(), LoopWork())}
 
 
 def kind_of(unit: Unit) -> Kind:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from beggar.engine.cluster import tasks
-from beggar.engine.cluster.dispatch import Dispatcher, Order, hardware
+from beggar.engine.cluster.dispatch import Assignment, Foreman, hardware
 from beggar.engine.cluster.scheduler import Scheduler
 from beggar.engine.exact.study import MAX_EXHAUSTIVE
 from beggar.engine.search.crew import Crew, LocalCrew, Sweep
@@ -27,7 +27,7 @@ _Played = TypeVar("_Played")
 _FIRST_SEEDS = 2**14
 
 
-def _order_for(job: Job) -> Order:
+def _order_for(job: Job) -> Assignment:
     def task(taken: range) -> tasks.Task:
         new_walker = job.walker.remote() if job.walker else None
         return partial(tasks.search, job.searcher, *job.seeds_of(taken), new_walker)
@@ -37,7 +37,7 @@ def _order_for(job: Job) -> Order:
             job.walker.take_in(result[1])
         return result[0]
 
-    return Order(job, job.searcher, _FIRST_SEEDS, task, unpack)
+    return Assignment(job, job.searcher, _FIRST_SEEDS, task, unpack)
 
 
 class Cluster:
@@ -48,7 +48,7 @@ class Cluster:
     def __init__(self, cluster: object, device: str = AUTO) -> None:
         """`cluster` is a scheduler's address, or a Dask client."""
         self.deadline, self._scheduler = math.inf, Scheduler(cluster)
-        self._dispatcher = Dispatcher(self._scheduler, device)
+        self._dispatcher = Foreman(self._scheduler, device)
 
     @property
     def engines(self) -> str:
@@ -94,13 +94,13 @@ class Cluster:
 
         played: deque[_Played] = deque()
         slices = Slices[_Played](len(batches), lambda _, some: played.extend(some))
-        return self._carry_out(Order(slices, play, 1, task, list), played)
+        return self._carry_out(Assignment(slices, play, 1, task, list), played)
 
     def close(self) -> None:
         self._dispatcher.recall()
         self._scheduler.close()
 
-    def _carry_out(self, order: Order, results: deque[_Played]) -> Generator[_Played, None, None]:
+    def _carry_out(self, order: Assignment, results: deque[_Played]) -> Generator[_Played, None, None]:
         """The caller's thread dispatches, so a slow reader holds the workers back."""
         self._dispatcher.orders = [order]
         while order.slices.searched < order.slices.count and time.perf_counter() <= self.deadline:
@@ -124,7 +124,7 @@ class ClusterThreads(Cluster):
 
     def __init__(self, cluster: object, on_error: Callable[[Exception], None]) -> None:
         super().__init__(cluster)
-        self._orders: dict[Job, Order] = {}
+        self._orders: dict[Job, Assignment] = {}
         self._on_error, self._is_paused, self._is_closed = on_error, True, False
         self._thread = threading.Thread(target=self._dispatch, name="cluster", daemon=True)
         self._thread.start()

@@ -33,7 +33,7 @@ _OVERDUE_SECONDS = 120.0  # past a task's time; its slice then goes to another w
 _ROLL_CALL_SECONDS = 1.0
 
 
-class Order(NamedTuple):
+class Assignment(NamedTuple):
     """Work for the cluster."""
 
     slices: Slices[Any]
@@ -66,17 +66,17 @@ class _Sent:
     """A task on its way."""
 
     worker: Worker
-    order: Order
+    order: Assignment
     taken: range | None  # None if its result counts for nothing: it is a trial, or was overdue
     answer: Future[tasks.Answer]
     due: float
 
 
-class Dispatcher:
+class Foreman:
     """One thread calls `step` again and again. Any other may read, change `orders`, and `wake` it."""
 
     def __init__(self, scheduler: Scheduler, device: str) -> None:
-        self.orders: Sequence[Order] = ()  # the first comes first
+        self.orders: Sequence[Assignment] = ()  # the first comes first
         self.device, self.done = device, 0
         self._scheduler, self._roll_call_due, self._has_said_waiting = scheduler, 0.0, False
         self._known: dict[str, Worker] = {}

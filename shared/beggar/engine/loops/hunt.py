@@ -33,7 +33,7 @@ from beggar.game.records import publisher_of
 from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of
 
-Batch = Callable[[], list[Cycle]]
+CycleBatch = Callable[[], list[Cycle]]
 
 _PARENTS_PER_BATCH, _SEEDS_PER_BATCH, _SPLICES_PER_BATCH = 32, 2**13, 256
 _MEMBERS_PER_BATCH, _MOST_BATCHES = 512, 16  # of each sort: rounds are short while the archive is small
@@ -87,7 +87,7 @@ class _Batches:
         offsets = np.unique(lengths, return_index=True)[1].tolist()
         return self.entered([deal_of(setup, start + offset) for offset in offsets if lengths[offset]])
 
-    def woven(self, job: weaving.Job, seed: int) -> list[Cycle]:
+    def woven(self, job: weaving.Pattern, seed: int) -> list[Cycle]:
         return self.surveyed(weaving.woven_cycles(self.deck, job, Random(seed)))
 
 
@@ -145,7 +145,7 @@ class Hunt:
             if cycle.name not in self.full:
                 self._library.cut_up(cycle)
 
-    def _plan_round(self, jobs: Iterable[weaving.Job]) -> tuple[list[Batch], list[Batch]]:
+    def _plan_round(self, jobs: Iterable[weaving.Pattern]) -> tuple[list[CycleBatch], list[CycleBatch]]:
         """The batches that look for new pieces, and the others."""
         random = Random(f"{self.seed} {self.rounds}")
         count = min(1 + len(self._archive) // _MEMBERS_PER_BATCH, _MOST_BATCHES)
@@ -154,10 +154,10 @@ class Hunt:
             return int(random.random() * 2**53)
 
         parents = self._archive.choose(count * _PARENTS_PER_BATCH, random, self.starts)
-        others: list[Batch] = [
+        others: list[CycleBatch] = [
             partial(self._batches.bred, parents[n::count], new_seed()) for n in range(count)
         ]
-        for_pieces: list[Batch] = [
+        for_pieces: list[CycleBatch] = [
             partial(self._batches.woven, job, new_seed()) for job in islice(jobs, count)
         ]
         self._jobs_woven += len(for_pieces)

@@ -39,7 +39,7 @@ _STAGES = (
 )
 
 
-class Job(NamedTuple):
+class Pattern(NamedTuple):
     settings: Numbers
     doubt: int
 
@@ -49,7 +49,7 @@ def _setting(routes: list[int], lags: tuple[int, ...], debts: tuple[int, ...], k
     return [*routes, *unused, *lags, *unused, *debts, *unused, len(routes) // 2, keeps, 0, 1]
 
 
-def _piece_jobs(stage: _Stage, debt: int) -> Iterator[Job]:
+def _piece_jobs(stage: _Stage, debt: int) -> Iterator[Pattern]:
     """For the pieces whose shape comes round in as many passes as there are shuttles. See `pieces.py`.
 
     Each short hand starts as the smallest pile of this debt, and each long hand ends in a payment of it.
@@ -58,7 +58,7 @@ def _piece_jobs(stage: _Stage, debt: int) -> Iterator[Job]:
     setting = _setting(routes, (debt, debt + 1) * stage.shuttles, (debt, debt) * stage.shuttles, keeps=True)
     for part in range(stage.jobs):
         setting[loom.PART], setting[loom.PARTS] = part, stage.jobs
-        yield Job(np.array([setting], np.int64), stage.doubt)
+        yield Pattern(np.array([setting], np.int64), stage.doubt)
 
 
 def _ring_settings(debts: list[int], shuttles: int, spread: int) -> Iterator[list[int]]:
@@ -77,7 +77,7 @@ def _ring_settings(debts: list[int], shuttles: int, spread: int) -> Iterator[lis
             yield from (_setting(routes, lags, ending, keeps=False) for ending in product(*endings))
 
 
-def jobs(deck: Deck) -> Iterator[Job]:
+def jobs(deck: Deck) -> Iterator[Pattern]:
     """All the weaving for a deck, the most rewarding first."""
     debts = [debt for debt, count in enumerate(deck.counts) if debt and count]
     for stage in _STAGES if debts else ():
@@ -85,7 +85,9 @@ def jobs(deck: Deck) -> Iterator[Job]:
             yield from _piece_jobs(stage, debts[0])
         elif deck.size <= _LARGEST_RING:
             settings = np.array(list(_ring_settings(debts, stage.shuttles, stage.spread)), np.int64)
-            yield from (Job(settings[part :: stage.jobs].copy(), stage.doubt) for part in range(stage.jobs))
+            yield from (
+                Pattern(settings[part :: stage.jobs].copy(), stage.doubt) for part in range(stage.jobs)
+            )
 
 
 def compile_loom() -> None:
@@ -106,7 +108,7 @@ def _dealt(deck: Deck, hands: tuple[bytes, bytes], random: Random) -> str:
     return "".join(cards)
 
 
-def woven_cycles(deck: Deck, job: Job, random: Random) -> list[Cycle]:
+def woven_cycles(deck: Deck, job: Pattern, random: Random) -> list[Cycle]:
     """At most one cycle for each position that the job weaves."""
     prover = new_prover(deck, 1)
     cycles: list[Cycle] = []

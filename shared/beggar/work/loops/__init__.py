@@ -27,7 +27,7 @@ def check_setup(setup: Setup) -> None:
         raise InputError("a deck with no court card has no loop")
 
 
-class Loops:
+class LoopWork:
     deal_function = LOOPS_FUNCTION
     counts = "seeds"
     most_relatives = MAX_CYCLES

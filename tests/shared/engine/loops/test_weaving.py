@@ -26,6 +26,6 @@ def test_the_parts_of_a_search_find_once_each_what_the_whole_does():
 
 def test_a_ring_finds_a_full_cycle_in_which_neither_hand_is_short():
     deck = Deck.of("-" * 13 + "JJJQQK")
-    job = weaving.Job(np.array(list(weaving._ring_settings([1, 2, 3], 1, 8))), 6)
+    job = weaving.Pattern(np.array(list(weaving._ring_settings([1, 2, 3], 1, 8))), 6)
     cycles = weaving.woven_cycles(deck, job, Random(1))
     assert Cycle("----Q--JJ-/-Q---K-J-", tricks=8, smallest_hand=6) in cycles
