@@ -58,7 +58,7 @@ def json_values(data: object, only_named: bool = False, is_top: bool = False) ->
         named += [each for value in data.values() for each in json_values(value, only_named=True)]
         if named or only_named:
             return named
-        passed_over = ("family", "deck") if _A_DECK.fullmatch(str(data.get("deck"))) else ("family",)
+        passed_over = ("family", "command", "deck" if _A_DECK.fullmatch(str(data.get("deck"))) else "")
         fields = {name: value for name, value in data.items() if name not in passed_over}
         hands = [_text(value) for value in fields.values() if isinstance(value, str | list)]
         hands = list(filter(_SOME_CARDS.fullmatch, hands))

@@ -11,8 +11,8 @@ SEAT = rf"(?:player|hand|seat|p)[ _]*((?a:{'|'.join(_SEATS[2])})|[1-8a-h])(?:[ _
 LABEL = re.compile(
     rf"(?:^|(?<=[\s,;/|{{]))(?:{SEAT}\s*[:=)]|([1-8a-h])\s*[:)]|(?:player\s*)?([1-8])\.\s)", re.I
 )
-# A word with a letter that no notation uses, or one in another script
-PROSE = re.compile(r"(?=[a-z]{0,20}[befgil-pruvwyz])[a-z]{3,}|[^\W\da-z_]{2,}", re.I)
+# A word with a letter that no notation uses, such as one with an accent or in another script
+PROSE = re.compile(r"(?=[a-z]{0,20}[befgil-pruvwyz])[a-z]{3,}|[a-z]{0,20}[^\W\da-z_]\w*", re.I)
 
 _CARD = rf"(?:{SUIT}?{RANK}{SUIT}?|{MARK}|[01C]|joker)"
 _LOOKS_LIKE_CARDS = re.compile(

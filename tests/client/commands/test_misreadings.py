@@ -70,10 +70,14 @@ def test_one_deal_is_read_alike_as_an_argument_and_in_a_file(text, deal):
         ("7,J 2 3 4/5 6 7 8,9", ["J---/----"]),
         ("J--/-Q-,J-/--", ["J--/-Q-", "J-/--"]),
         ('name,deal\n"Ann\nand Bob",J-/--\nTotal,,1', ["J-/--"]),
+        ("D\xe9j\xe0 vu\nJ-/--", ["J-/--"]),
         ("Stats\nJ-/--", ["J-/--"]),
         (json.dumps([DEAL, "J-/--"], indent=2), [DEAL, "J-/--"]),
         (json.dumps([{"name": "x", "cards": list(ROW)}, {"order": DEAL}]), [DEAL, DEAL]),
-        ('{"version": "0.3", "deck": "----JJ"}\n{"deal": "J--/--J"}', ["J--/--J"]),
+        (
+            '{"version": "0.3", "deck": "----JJ", "command": "--deck=----JJ"}\n{"deal": "J--/--J"}',
+            ["J--/--J"],
+        ),
         (f'note,deal\n"open,{DEAL}\n"x",J-/--', [DEAL, "J-/--"]),
     ],
 )

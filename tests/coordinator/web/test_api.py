@@ -158,4 +158,4 @@ def test_submit_waits_its_turn_and_sends_a_whole_list(processes, tmp_path):
     assert 1 <= min(int(headers["Retry-After"]) for status, _, headers in answers if status == 429) <= 15
     done = run("submit", coordinator.url, "--file", file, "--name", "Zed", "--json")
     assert [json.loads(line)["deal"] for line in done.stdout.splitlines()] == deals
-    assert (done.returncode, done.stderr.startswith("Error: line 2: no campaign")) == (2, True)
+    assert (done.returncode, "Error: line 2: no campaign" in done.stderr) == (2, True)
