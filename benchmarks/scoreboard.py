@@ -44,8 +44,10 @@ def populate(home: Path) -> None:
     (_, store), chance, now = open_home(home, create=True), Random(1), time.time()
     with store.transaction():
         for plain in range(40, 140):
-            campaigns.set_paused(
-                store, registry.open_campaign(store, Setup(deck=Deck((plain, 4, 4, 4, 4))), 1, now).id, True
+            campaigns.change(
+                store,
+                registry.open_campaign(store, Setup(deck=Deck((plain, 4, 4, 4, 4))), 1, now).id,
+                paused=True,
             )
         for number in range(ROWS):
             volunteer, cards = f"{number:032x}", chance.randrange(3000, 6000)

@@ -21,4 +21,4 @@ class Settings:
     busy_backlog: int = 2000  # results waiting for replay
     min_version: Version | None = None  # of a client
     hello_seconds: float = 10.0
-    messages_per_second: float = 100.0
+    messages_per_second: int = 100

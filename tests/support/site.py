@@ -44,7 +44,7 @@ def populate(home):
             result = honest_result(unit := project.lease(machine))
             assert project.judge(machine, result, replay(unit, result)).credit
     project.store.run("DELETE FROM audits")
-    campaigns.set_paused(project.store, 1, False)
+    campaigns.change(project.store, 1, paused=False)
     project.store.close()
 
 

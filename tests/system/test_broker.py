@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from beggar.protocol.messages import Receipt, Request, Wait
-from beggar_coordinator.results.broker import wire
+from beggar_coordinator.results.broker.connection import SET_ASIDE, TASKS
 from support import rabbitmq
 from support.ledger import assert_books_balance
 from support.peers import honest_result, scripted_client
@@ -59,7 +59,7 @@ def test_a_killed_verifier_and_a_restarted_broker_lose_nothing_and_pay_nothing_t
             """It holds two jobs that it will never answer, and four more wait in the queue."""
             process.popen.send_signal(signal.SIGSTOP)
             sent = send_results(client, 6)
-            eventually(lambda: broker.ready_in(wire.TASKS) == 4)
+            eventually(lambda: broker.ready_in(TASKS) == 4)
             paid.update(sent)
             return sent
 
@@ -79,7 +79,7 @@ def test_a_killed_verifier_and_a_restarted_broker_lose_nothing_and_pay_nothing_t
         sent = stall(second)
     coordinator.kill()  # the first six verdicts go nowhere, and the jobs are sent again
     coordinator = processes.coordinator("--broker", broker.url, unit_seconds=0.01)
-    eventually(lambda: broker.ready_in(wire.TASKS) == 10)
+    eventually(lambda: broker.ready_in(TASKS) == 10)
     second.popen.send_signal(signal.SIGCONT)
     eventually(lambda: not coordinator.sql("SELECT 1 FROM inbox"))
 
@@ -116,11 +116,11 @@ def test_what_keeps_failing_is_set_aside_and_the_rest_goes_on(processes, broker,
     assert coordinator.stop() == 0
     set_frame(mended, b"damaged")
     set_frame(hopeless, b"damaged")
-    broker.publish(wire.TASKS, b"from nobody")
+    broker.publish(TASKS, b"from nobody")
     coordinator = processes.coordinator("--broker", broker.url, unit_seconds=0.01)
     verifier().says("Moved a message from no coordinator")
     coordinator.says("Set unit .* aside", times=2)
-    assert broker.ready_in(wire.SET_ASIDE) == 1
+    assert broker.ready_in(SET_ASIDE) == 1
     status = coordinator.command("status")
     assert (status["results_waiting"], status["units_credited"], status["verifiers"]) == (0, 1, 1)
     assert {each["unit"] for each in status["set_aside"]} == {mended.id, hopeless.id}

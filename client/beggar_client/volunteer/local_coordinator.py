@@ -25,7 +25,7 @@ class LocalCoordinator:
     def __init__(self, home: Path, port: int) -> None:
         options = ["--home", str(home), "--port", str(port), "--unit-seconds", str(_UNIT_SECONDS)]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "beggar_coordinator", "serve", *options, "--stop-with-stdin"],
+            [sys.executable, "-P", "-m", "beggar_coordinator", "serve", *options, "--solo"],
             env={name: text for name, text in os.environ.items() if not name.startswith(_OPERATORS)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from beggar.cli_support.options import Finite, json_option, setup_options
+from beggar.cli_support.options import Command, Finite, json_option, setup_options
 from beggar.game.records import solution_of
 from beggar.game.rules import Setup
 from beggar_coordinator.commands.options import home_option, log_action, open_store
@@ -72,57 +72,43 @@ def list_(home: Path, as_json: bool) -> None:
         click.echo(_show_campaigns(store, as_json))
 
 
-def _set_paused(home: Path, number: int, paused: bool, as_json: bool) -> None:
+def _change(home: Path, number: int, as_json: bool, action: str, detail: str = "", **columns: float) -> None:
     from beggar_coordinator.store import campaigns
 
     with open_store(home, writes=True) as store:
-        text = _show_campaigns(store, as_json, campaigns.set_paused(store, number, paused).id)
-        log_action(store, "campaign pause" if paused else "campaign resume", number)
+        text = _show_campaigns(store, as_json, campaigns.change(store, number, **columns).id)
+        log_action(store, f"campaign {action}", number, detail)
     click.echo(text)
 
 
+def _about_one(command: Command) -> Command:
+    return click.argument("number", type=_CAMPAIGN)(home_option(json_option(command)))
+
+
 @campaign.command()
-@click.argument("number", type=_CAMPAIGN)
-@home_option
-@json_option
+@_about_one
 def pause(number: int, home: Path, as_json: bool) -> None:
     """Lease no more of a campaign. Units already out are still credited."""
-    _set_paused(home, number, True, as_json)
+    _change(home, number, as_json, "pause", paused=True)
 
 
 @campaign.command()
-@click.argument("number", type=_CAMPAIGN)
-@home_option
-@json_option
+@_about_one
 def resume(number: int, home: Path, as_json: bool) -> None:
     """Lease a paused campaign again."""
-    _set_paused(home, number, False, as_json)
+    _change(home, number, as_json, "resume", paused=False)
 
 
 @campaign.command("weight")
-@click.argument("number", type=_CAMPAIGN)
+@_about_one
 @click.argument("weight", type=_WEIGHT)
-@home_option
-@json_option
 def weight_(number: int, weight: float, home: Path, as_json: bool) -> None:
     """Change a campaign's share of the volunteers' time."""
-    from beggar_coordinator.store import campaigns
-
-    with open_store(home, writes=True) as store:
-        text = _show_campaigns(store, as_json, campaigns.set_weight(store, number, weight).id)
-        log_action(store, "campaign weight", number, f"{weight:g}")
-    click.echo(text)
+    _change(home, number, as_json, "weight", f"{weight:g}", weight=weight)
 
 
 @campaign.command()
-@click.argument("number", type=_CAMPAIGN)
-@home_option
-@json_option
+@_about_one
 def retire(number: int, home: Path, as_json: bool) -> None:
     """End a campaign. Its games and credit stay, and units already out are still credited."""
-    from beggar_coordinator.store import campaigns
-
-    with open_store(home, writes=True) as store:
-        text = _show_campaigns(store, as_json, campaigns.retire(store, number).id)
-        log_action(store, "campaign retire", number)
-    click.echo(text)
+    _change(home, number, as_json, "retire", paused=True, retired=True)

@@ -156,7 +156,7 @@ def _replay_pool(broker: str | None, threads: int) -> "ReplayPool":
 @setting("--min-version", callback=_version, metavar="VERSION", help="Tell older clients to upgrade.")
 @setting("--export", "export_to", type=FOLDER, help="Keep an export of the public site in this folder.")
 @setting("--export-minutes", type=Finite(0.01, 1e6), default=60, show_default=True, help="How often.")
-@click.option("--stop-with-stdin", is_flag=True, hidden=True)
+@click.option("--solo", is_flag=True, hidden=True)  # for `beggar solo`, which shows our log and its own finds
 def serve(
     home: Path,
     broker: str | None,
@@ -175,7 +175,7 @@ def serve(
     trusted_proxy: tuple[str, ...],
     export_to: Path | None,
     export_minutes: float,
-    stop_with_stdin: bool,
+    solo: bool,
     **settings: Any,
 ) -> None:
     """Run the coordinator. A new home gets a key, a database and a classic campaign.
@@ -198,10 +198,6 @@ def serve(
     start_logging(log_format, log_level)
     is_new(home)  # it refuses a broken home, before the claim leaves a lock file there
     with claim_home(home):
-        shows_install = log_format == "text" and not stop_with_stdin  # not to programs, such as `beggar solo`
-        listening = server.Listening(
-            host, port, public_url, tls_cert, tls_key, trusted_proxy, stop_with_stdin, shows_install
-        )
         key, store = open_home(home, create=True, is_claimed=True)
         about = project.About(name, description, contact)
         with store.transaction():  # before any result is judged, so that every listener hears of its finds
@@ -209,11 +205,12 @@ def serve(
             finds.enrol(store, [logbook.LISTENER, *(each.listener for each in notifiers)])
         service = Service(key, store, Settings(**settings), pool)
         chores = [Chore("send a notice", partial(each.tell, service.store), 0.5) for each in notifiers]
-        if not stop_with_stdin:  # `beggar solo` shows this log, and tells of its finds itself
+        if not solo:
             chores.append(Chore("log finds", partial(logbook.log_finds, service.store), 0.5))
         if export_to:
             chores.append(Chore("export", ScheduledExport(home, export_to).run_once, 60 * export_minutes))
-        server.serve(service, listening, about, chores)
+        listening = server.Listening(host, port, public_url, tls_cert, tls_key, trusted_proxy, solo)
+        server.serve(service, listening, about, chores, shows_install=log_format == "text" and not solo)
 
 
 @click.command()

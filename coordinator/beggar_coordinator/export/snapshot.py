@@ -10,9 +10,6 @@ from beggar_coordinator.store.database import Store
 from beggar_coordinator.web import browser_engine
 from beggar_coordinator.web.site_files import static_files
 
-# Released clients refuse a manifest that has a name with several dots, as a wheel's own name has.
-_WHEEL_COPY = "software/beggar.whl"
-
 
 def snapshot(store: Store, key: Key, public_url: str | None, now: float) -> dict[str, bytes]:
     # These come before the first read, as they may have to be made.
@@ -23,8 +20,8 @@ def snapshot(store: Store, key: Key, public_url: str | None, now: float) -> dict
     project["export"] = {"created": now, "capped": downloads.capped(store, lists)}
     project |= offer.as_json(wheel, project["url"], key.fingerprint)
     if wheel:
-        files[_WHEEL_COPY] = wheel.data
-        project["software"]["copy"] = _WHEEL_COPY
+        files[wheel.path] = wheel.data
+        project["software"]["copy"] = wheel.path
     files |= {
         **static_files(project["name"], project["description"], coordinator_url=project["url"]),
         feed.FILE: feed.atom(store, key.fingerprint, site="."),

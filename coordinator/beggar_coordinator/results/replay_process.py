@@ -1,12 +1,11 @@
 """Replaying in a child process, which leaves the server's GIL to requests and the database.
 
 The server writes tasks to the child's standard input, and reads their outcomes, in order, from its output.
-Each is a pickle, after its size. The child ends when its input does, so it cannot outlive a killed server.
+Each comes after its size. The child ends when its input does, so it cannot outlive a killed server.
 """
 
 import asyncio
 import os
-import pickle
 import signal
 import struct
 import subprocess
@@ -14,8 +13,8 @@ import sys
 from collections import deque
 from contextlib import suppress
 
-from beggar.errors import BeggarError
 from beggar.work.kind import Verdict
+from beggar_coordinator.results import wire
 from beggar_coordinator.results.replay import ReplayTask, warm_up
 
 _SIZE = struct.Struct("<I")
@@ -28,15 +27,14 @@ def yield_to_requests() -> None:
         os.nice(_NICE)
 
 
-def _packed(value: object) -> bytes:
-    data = pickle.dumps(value)
+def _sized(data: bytes) -> bytes:
     return _SIZE.pack(len(data)) + data
 
 
 class ReplayProcess:
     def __init__(self) -> None:
         self._tasks: asyncio.StreamWriter | None = None  # while it is ready
-        self._owed: deque[asyncio.Future[Verdict | str]] = deque()
+        self._owed: deque[asyncio.Future[bytes]] = deque()
 
     @property
     def is_ready(self) -> bool:
@@ -48,14 +46,12 @@ class ReplayProcess:
 
     async def replay(self, task: ReplayTask) -> Verdict:
         assert self._tasks, "only a process that is ready is given tasks"
-        self._tasks.write(_packed(task))
-        answer: asyncio.Future[Verdict | str] = asyncio.get_running_loop().create_future()
+        self._tasks.write(_sized(wire.pack_task(task)))
+        answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._owed.append(answer)
-        if isinstance(outcome := await answer, str):
-            raise BeggarError(outcome)
-        return outcome
+        return wire.unpack_answer(await answer)
 
-    def _answer(self, outcome: Verdict | str) -> None:
+    def _answer(self, outcome: bytes) -> None:
         if not (answer := self._owed.popleft()).cancelled():
             answer.set_result(outcome)
 
@@ -71,19 +67,19 @@ class ReplayProcess:
                 self._tasks = child.stdin
                 while True:
                     (size,) = _SIZE.unpack(await child.stdout.readexactly(_SIZE.size))
-                    self._answer(pickle.loads(await child.stdout.readexactly(size)))
+                    self._answer(await child.stdout.readexactly(size))
         finally:
             self._tasks = None
             while self._owed:
-                self._answer("the process that was replaying it ended")
+                self._answer(wire.pack_answer("the process that was replaying it ended"))
             with suppress(ProcessLookupError):
                 child.kill()
             await child.wait()
 
 
-def _outcome_of(task: ReplayTask) -> Verdict | str:
+def _outcome_of(task: bytes) -> Verdict | str:
     try:
-        return task.run()
+        return wire.unpack_task(task).run()
     except Exception as error:
         return str(error) or type(error).__name__
 
@@ -97,10 +93,10 @@ def _serve() -> None:
     while True:
         outcomes.flush()
         (size,) = _SIZE.unpack(tasks.read(_SIZE.size))
-        outcomes.write(_packed(_outcome_of(pickle.loads(tasks.read(size)))))
+        outcomes.write(_sized(wire.pack_answer(_outcome_of(tasks.read(size)))))
 
 
 if __name__ == "__main__":
-    with suppress(struct.error, EOFError, pickle.UnpicklingError, OSError):  # the server has gone
+    with suppress(struct.error, OSError):  # the server has gone
         _serve()
     os._exit(0)  # with no flush to a closed pipe

@@ -66,8 +66,7 @@ def add(store: Store, deal_function: str, setup: Setup, seeds: int, weight: floa
         if (other.deal_function, other.setup) == (deal_function, setup):
             if not other.retired:
                 raise InputError(f"campaign {other.id} already covers {setup}")
-            store.run("UPDATE campaigns SET retired = false, paused = false WHERE id = ?", other.id)
-            return set_weight(store, other.id, weight)
+            return change(store, other.id, retired=False, paused=False, weight=weight)
     base_seed = secrets.randbelow(SEED_LIMIT - CAMPAIGN_SEEDS)
     store.run(
         """INSERT INTO campaigns
@@ -102,28 +101,14 @@ def holding(store: Store, seeds: range) -> Campaign | None:
     return None
 
 
-def _refuse_if_retired(store: Store, campaign: int) -> None:
-    if get(store, campaign).retired:
+def change(store: Store, campaign: int, **columns: float) -> Campaign:
+    """Set any of `paused`, `retired` and `weight`."""
+    if get(store, campaign).retired and not (columns.get("paused") or "retired" in columns):
         raise InputError(f"campaign {campaign} is retired: `campaign add` with its setup brings it back")
-
-
-def set_paused(store: Store, campaign: int, paused: bool) -> Campaign:
-    if not paused:
-        _refuse_if_retired(store, campaign)
-    store.run("UPDATE campaigns SET paused = ? WHERE id = ?", paused, campaign)
-    return get(store, campaign)
-
-
-def set_weight(store: Store, campaign: int, weight: float) -> Campaign:
-    """Its turn starts afresh, or a light campaign would first wait out the last unit that it was given."""
-    _refuse_if_retired(store, campaign)
-    sql = "UPDATE campaigns SET weight = ?, turn = (SELECT min(turn) FROM campaigns) WHERE id = ?"
-    store.run(sql, weight, campaign)
-    return get(store, campaign)
-
-
-def retire(store: Store, campaign: int) -> Campaign:
-    store.run("UPDATE campaigns SET retired = true, paused = true WHERE id = ?", campaign)
+    if "weight" in columns:  # or a light campaign would first wait out the last unit that it was given
+        columns["turn"] = store.value("SELECT min(turn) FROM campaigns")
+    settings = ", ".join(f"{column} = ?" for column in columns)
+    store.run(f"UPDATE campaigns SET {settings} WHERE id = ?", *columns.values(), campaign)
     return get(store, campaign)
 
 

@@ -230,7 +230,7 @@ class Api:
 
     async def _submit(self, request: Request) -> Json:
         network, service = network_of(request.client.host if request.client else ""), self._service
-        if wait := self._gate.wait_to_submit(network, time.monotonic()):
+        if wait := self._gate.wait_to_submit(network):
             raise ApiError(429, "too_fast", "too many submissions from this address: wait a moment", wait)
         body = await self._read_body(request)
         submission = _checked(lambda: _Submission.model_validate_json(body))

@@ -33,7 +33,7 @@ from beggar_coordinator.software import offer
 from beggar_coordinator.store import volunteers
 from beggar_coordinator.store.database import Store, StoreError
 from beggar_coordinator.web.address import project_url
-from beggar_coordinator.web.gate import Gate, Throttle, network_of
+from beggar_coordinator.web.gate import Gate, network_of
 
 log = logging.getLogger(__name__)
 
@@ -139,7 +139,7 @@ class Connection:
             hello, self._service.settings.min_version, self._service.wheel, project_url(self._socket)
         )
         if not await self._service.store.read_first(volunteers.knows, hello):
-            self._gate.admit_new_key(self._network, time.monotonic())
+            self._gate.admit_new_key(self._network)
             self._service.results.lengthening.note_newcomer(time.monotonic())
         return hello
 
@@ -175,11 +175,10 @@ class Connection:
                 del self._online[machine]
 
     async def _serve(self, machine: Machine) -> None:
-        throttle = Throttle(self._service.settings.messages_per_second)
         async with aclosing(Intake(self._service.store, self._service.results, machine, self)) as intake:
             while True:
                 await self._handle(machine, intake, await self._receive())
-                await asyncio.sleep(throttle.delay(time.monotonic()))
+                await self._gate.next_message(self)
 
     async def _handle(self, machine: Machine, intake: Intake, frame: bytes) -> None:
         envelope, service = Envelope.of(frame), self._service

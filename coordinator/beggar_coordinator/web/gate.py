@@ -1,15 +1,17 @@
 """Limits for each address, and for each connection's rate. Addresses are kept in memory only."""
 
+import asyncio
 import ipaddress
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from throttled import MemoryStore, Quota, Throttled, per_hour, per_min, per_sec
+
 from beggar.protocol.codec import ProtocolError
 from beggar_coordinator.settings import Settings
 
-_HOUR, _QUARTER = 3600.0, 15.0
-_BURST_SECONDS = 2.0
+_REMEMBERED = 2**16  # addresses or connections, for each limit
 
 
 def network_of(address: str) -> str:
@@ -21,14 +23,18 @@ def network_of(address: str) -> str:
     return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
+def _limiter(quota: Quota) -> Throttled:
+    """This algorithm goes by the monotonic clock."""
+    return Throttled(using="gcra", quota=quota, store=MemoryStore(options={"MAX_SIZE": _REMEMBERED}))
+
+
 class Gate:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._connections: Counter[str] = Counter()
-        self._new_keys: Counter[str] = Counter()
-        self._hour = 0.0
-        self._submissions: Counter[str] = Counter()
-        self._period = 0.0
+        self._new_keys = _limiter(per_hour(settings.new_keys_per_address))
+        self._submissions = _limiter(per_min(rate := settings.submissions_per_minute, burst=-(-rate // 4)))
+        self._messages = _limiter(per_sec(rate := settings.messages_per_second, burst=2 * rate))
 
     @contextmanager
     def connection(self, network: str) -> Iterator[None]:
@@ -42,30 +48,17 @@ class Gate:
             if not self._connections[network]:
                 del self._connections[network]
 
-    def admit_new_key(self, network: str, now: float) -> None:
-        if now // _HOUR != self._hour:
-            self._hour, self._new_keys = now // _HOUR, Counter()
-        if self._new_keys[network] >= (limit := self._settings.new_keys_per_address):
-            raise ProtocolError(
-                "too_many_keys", f"one address may bring {limit} new keys or machines an hour"
-            )
-        self._new_keys[network] += 1
+    def admit_new_key(self, network: str) -> None:
+        if self._new_keys.limit(network).limited:
+            most = self._settings.new_keys_per_address
+            raise ProtocolError("too_many_keys", f"one address may bring {most} new keys or machines an hour")
 
-    def wait_to_submit(self, network: str, now: float) -> float:
-        """Seconds; 0 admits one. The minute's allowance comes in quarters, so that no wait is long."""
-        if now // _QUARTER != self._period:
-            self._period, self._submissions = now // _QUARTER, Counter()
-        if self._submissions[network] >= self._settings.submissions_per_minute / 4:
-            return _QUARTER - now % _QUARTER
-        self._submissions[network] += 1
-        return 0.0
+    def wait_to_submit(self, network: str) -> float:
+        """Seconds; 0 admits one."""
+        return self._submissions.limit(network).state.retry_after
 
-
-class Throttle:
-    def __init__(self, per_second: float) -> None:
-        self._interval, self._due = 1 / per_second, float("-inf")
-
-    def delay(self, now: float) -> float:
-        """How long to wait before reading the next message."""
-        self._due = max(self._due, now - _BURST_SECONDS) + self._interval
-        return max(0.0, self._due - now)
+    async def next_message(self, connection: object) -> None:
+        """Wait until it may be read. Even with no wait, other connections get a turn."""
+        await asyncio.sleep(0)
+        while seconds := self._messages.limit(str(id(connection))).state.retry_after:
+            await asyncio.sleep(seconds)

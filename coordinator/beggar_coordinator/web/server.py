@@ -52,12 +52,11 @@ _SWITCH_SECONDS = 0.001  # the store's thread waits this long for the GIL after 
 class Listening:
     host: str
     port: int
-    public_url: str | None = None
-    tls_cert: Path | None = None
-    tls_key: Path | None = None
-    trusted_proxies: tuple[str, ...] = ()
-    stop_with_stdin: bool = False
-    shows_install: bool = False  # whether to print the commands with which volunteers install
+    public_url: str | None
+    tls_cert: Path | None
+    tls_key: Path | None
+    trusted_proxies: tuple[str, ...]
+    stop_with_stdin: bool
 
 
 class _Websocket(WebSocketsSansIOProtocol):
@@ -126,7 +125,9 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(service: Service, listening: Listening, about: project.About, chores: Sequence[Chore]) -> None:
+def serve(
+    service: Service, listening: Listening, about: project.About, chores: Sequence[Chore], shows_install: bool
+) -> None:
     """Print the URL to join on standard output, and run, with these chores too, until a signal comes."""
     files = OpenFiles()
     listener = _bind(listening.host, listening.port)
@@ -169,7 +170,7 @@ def serve(service: Service, listening: Listening, about: project.About, chores: 
             print(f"Volunteers can join with: beggar join '{join_url}'", flush=True)
             if not service.wheel:
                 log.warning("Volunteers are offered no software, as Beggar was never installed here.")
-            elif listening.shows_install:
+            elif shows_install:
                 print(offer.as_text(service.wheel, url, service.key.fingerprint), flush=True)
             log.info("The scoreboard is at %s", url, extra={"event": "started", "join_url": join_url})
             await server.serve([listener])

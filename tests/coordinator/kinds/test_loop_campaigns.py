@@ -19,8 +19,7 @@ from beggar_coordinator.kinds import registry
 from beggar_coordinator.kinds.loops import renewing
 from beggar_coordinator.leasing import issuing
 from beggar_coordinator.reports import scoreboard, standing
-from beggar_coordinator.results import auditing, salvage, settling
-from beggar_coordinator.results.broker import wire
+from beggar_coordinator.results import auditing, salvage, settling, wire
 from beggar_coordinator.results.replay import replay
 from beggar_coordinator.settings import DAY
 from beggar_coordinator.store import campaigns, finds, game_lists, games, hunts, units, volunteers
@@ -50,7 +49,7 @@ class Hunt(Project):
 
     def __init__(self, deck=CAMICIA, unit_seconds=0.04):
         super().__init__(unit_seconds=unit_seconds)
-        campaigns.set_paused(self.store, 1, True)
+        campaigns.change(self.store, 1, paused=True)
         registry.open_campaign(self.store, Setup(deck=deck), 1, self.now, "loops")
         self.store.run("UPDATE campaigns SET base_seed = ? WHERE id = 2", str(2**100 + 5))
         self.renew()
@@ -66,7 +65,7 @@ class Hunt(Project):
         self.now += 1
         result = held.as_result().model_copy(update=changes)
         unit = issuing.as_message(self.store, units.get(self.store, result.unit))
-        return self.judge(machine, result, wire.unpack_answer(wire.pack_verdict(replay(unit, result))))
+        return self.judge(machine, result, wire.unpack_answer(wire.pack_answer(replay(unit, result))))
 
     def work(self, machine):
         return self.send(machine, search(self.lease(machine)))
@@ -256,12 +255,12 @@ def test_a_machine_that_knows_only_random_deals_is_never_given_a_loop_unit(hunt,
     machine = hunt.join(deal_functions=("beggar-deal-1",), tab=tab)
     hunt.work(hunt.join())  # so that an audit is waiting too
     assert isinstance(answer := hunt.lease(machine), Wait) and "upgrade" in answer.reason
-    campaigns.set_paused(hunt.store, 1, False)
+    campaigns.change(hunt.store, 1, paused=False)
     assert {hunt.lease(machine).deal_function for _ in range(8)} == {"beggar-deal-1"}
 
 
 def test_a_newcomer_starts_on_random_deals_and_then_has_both_kinds(hunt):
-    campaigns.set_paused(hunt.store, 1, False)
+    campaigns.change(hunt.store, 1, paused=False)
     units_before = [hunt.lease(machine := hunt.join()) for _ in range(3)]
     assert [unit.campaign for unit in units_before] == [1, 1, 1]
     assert hunt.submit(machine, units_before[-1]).credit

@@ -127,12 +127,12 @@ def test_lease_limits():
 def test_a_new_weight_counts_at_once_and_a_retired_campaign_pays_only_for_units_already_out():
     project = Project(Setup(), Setup(deck=Deck((35, 4, 4, 4, 4))), unit_seconds=0.001)
     machine = project.join()
-    campaigns.set_weight(project.store, 1, 0.001)
+    campaigns.change(project.store, 1, weight=0.001)
     out = project.lease(machine)
     assert [out.campaign, *(project.lease(machine).campaign for _ in range(5))] == [1, 2, 2, 2, 2, 2]
-    campaigns.set_weight(project.store, 1, 1000)
+    campaigns.change(project.store, 1, weight=1000)
     assert [project.lease(machine).campaign for _ in range(6)].count(1) >= 5
-    campaigns.retire(project.store, 1)
+    campaigns.change(project.store, 1, paused=True, retired=True)
     assert {project.lease(machine).campaign for _ in range(5)} == {2}
     assert project.submit(machine, out).credit == out.count
 
@@ -148,9 +148,9 @@ def test_campaigns_share_time_by_weight_and_a_pause_saves_up_nothing():
             deals[unit.campaign] += unit.count
         return deals
 
-    campaigns.set_paused(project.store, 1, True)
+    campaigns.change(project.store, 1, paused=True)
     assert set(deals_leased()) == {2}
-    campaigns.set_paused(project.store, 1, False)
+    campaigns.change(project.store, 1, paused=False)
     deals = deals_leased()
     assert deals[2] / deals[1] == pytest.approx(3, rel=0.1)
 

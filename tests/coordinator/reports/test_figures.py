@@ -84,7 +84,7 @@ def test_a_published_loop_is_not_built_here(project):
     ann = project.ann.volunteer
     for loop in (PUBLISHED_LOOP, NEW_LOOP):
         games.keep_cycle(project.store, project.hunt, ann, loop, project.now)
-    campaigns.retire(project.store, 1)
+    campaigns.change(project.store, 1, paused=True, retired=True)
     assert shown(project)["campaigns"][1]["loops"] == 1
     assert status.status(project.store, project.now)["campaigns"][1]["loops"] == 1
     assert standing.standing(project.store, Key(), ann, None, project.now).loops == 1

@@ -8,7 +8,7 @@ from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import Relative, seed_bytes
 from beggar.work.random_deals.checking import prove_replayer
-from beggar_coordinator.results.broker import wire
+from beggar_coordinator.results import wire
 from beggar_coordinator.results.replay import ReplayTask, replay
 from support.known import SMALL
 from support.peers import honest_result, searched, unit_for, walked
@@ -83,7 +83,7 @@ def test_jobs_and_verdicts_cross_the_broker_unchanged(result):
     small = unit_for(deck=SMALL.deck.counts, count=2_000_000, threshold=400)
     for unit, sent in ((UNIT, result), (small, honest_result(small)), (small, result)):
         job = wire.unpack_task(wire.pack_task(ReplayTask(unit, encode(sent, Key()), 7)))
-        assert wire.unpack_answer(wire.pack_verdict(job.run())) == replay(unit, sent, 7)
+        assert wire.unpack_answer(wire.pack_answer(job.run())) == replay(unit, sent, 7)
 
 
 def test_a_replayer_that_is_wrong_on_this_machine_gives_no_verdict(result, monkeypatch):

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import time
 from contextlib import ExitStack, suppress
 from urllib.request import ProxyHandler, build_opener
 
@@ -11,26 +10,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
-from beggar.protocol.codec import encode
+from beggar.protocol.codec import Envelope, encode
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import (
     MAX_CANDIDATES,
     MAX_MESSAGE_BYTES,
-    AskLeaders,
     Challenge,
     Error,
     Receipt,
     Relative,
     Request,
     Standing,
+    Wait,
     Welcome,
 )
-from beggar_coordinator.web.gate import Throttle, network_of
+from beggar_coordinator.settings import Settings
+from beggar_coordinator.web.gate import Gate, network_of
 from support import hostile
 from support.ledger import assert_books_balance
 from support.peers import honest_result, scripted_client
-from support.processes import COORDINATOR, PATIENCE, run
+from support.processes import COORDINATOR, PATIENCE, eventually, run
 
 
 def test_false_results_earn_nothing_and_both_sides_are_told_why(coordinator):
@@ -162,15 +163,20 @@ def test_limits_for_an_address_believe_only_a_trusted_proxy(processes, is_truste
             assert first.expect(Error).code == "replaced"
 
 
-def test_a_replaced_connection_is_leased_nothing(coordinator):
-    key = Key()
+def test_a_replaced_connection_is_leased_nothing(processes):
+    coordinator, key = processes.coordinator("--connections-per-address", 2), Key()
+
+    def older_has_ended():
+        with scripted_client(coordinator) as third:
+            return Envelope.of(third.socket.recv(PATIENCE)).kind == Challenge.kind
+
     with scripted_client(coordinator, key) as older, scripted_client(coordinator, key) as newer:
         older.greet().expect(Standing)
-        for _ in range(300):  # the throttle then holds the request for a second
-            older.send(AskLeaders())
-        older.send(Request())
+        ignored = Frame(Opcode.BINARY, encode(Wait(seconds=1, reason=""), key)).serialize(mask=True)
+        request = Frame(Opcode.BINARY, encode(Request(), key)).serialize(mask=True)
+        older.socket.socket.sendall(ignored * 300 + request)  # in one piece; the last waits for a second
         newer.greet().expect(Welcome)
-        time.sleep(2)
+        eventually(older_has_ended)
         assert coordinator.sql("SELECT id FROM units WHERE state = 'leased'") == []
 
 
@@ -185,9 +191,18 @@ def test_an_ipv6_customer_is_one_address():
     assert network_of("::ffff:192.0.2.1") == network_of("192.0.2.1")
 
 
-def test_a_flood_is_slowed_to_the_rate_after_a_burst():
-    throttle = Throttle(per_second=100)
-    assert [throttle.delay(now=5) for _ in range(500)][199::100] == pytest.approx([0, 1, 2, 3], abs=1e-6)
+async def test_a_flood_is_slowed_to_the_rate_after_a_burst_and_slows_no_other(monkeypatch):
+    gate, clock = Gate(Settings()), [5.0]
+
+    async def sleep(seconds):
+        clock[0] += seconds and seconds + 1e-9
+
+    monkeypatch.setattr("throttled.utils.now_mono_f", lambda: clock[0])
+    monkeypatch.setattr("asyncio.sleep", sleep)
+    for connection, messages, waited in (("flood", 200, 0), ("flood", 300, 3), ("other", 200, 3)):
+        for _ in range(messages):
+            await gate.next_message(connection)
+        assert clock[0] - 5 == pytest.approx(waited, abs=0.02)
 
 
 def test_hostile_frames_neither_crash_nor_grow_it_and_honest_work_goes_on(processes, full):

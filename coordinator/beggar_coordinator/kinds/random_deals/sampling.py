@@ -55,5 +55,5 @@ def sample_more(campaign: Campaign, sample: Sample) -> Callable[[Store], object]
         grown = grow_sample(campaign.setup, sample, secrets.SystemRandom())
     except UndecidedError as error:
         log.error("Paused campaign %s: %s", campaign.id, error)
-        return lambda store: campaigns.set_paused(store, campaign.id, True)
+        return lambda store: campaigns.change(store, campaign.id, paused=True)
     return lambda store: campaigns.save_sample(store, campaign.id, grown)

@@ -12,10 +12,11 @@ from aio_pika.connection import make_url
 from aiormq import exceptions
 
 from beggar.errors import BeggarError
-from beggar_coordinator.results.broker import wire
 
 log = logging.getLogger(__name__)
 
+# A new format or rule takes a new number, so that old and new verifiers can share a broker.
+TASKS, SET_ASIDE = "beggar.replay.3", "beggar.set-aside"
 LOST = OSError, exceptions.AMQPError, exceptions.ChannelInvalidStateError
 _CONNECT_SECONDS, _RETRY_SECONDS, _LOOK_SECONDS = 10.0, 2.0, 1.0
 
@@ -58,12 +59,12 @@ class BrokerConnection:
         try:
             channel = await connection.channel(publisher_confirms=False)  # a lost task is sent again
             # Durable, as RabbitMQ is dropping shared queues that are not. Its messages are not.
-            tasks = await channel.declare_queue(wire.TASKS, durable=True)
+            tasks = await channel.declare_queue(TASKS, durable=True)
             await start(channel, tasks)
             log.info("Connected to the broker at %s.", self.name, extra={"event": "broker_connected"})
             self._trouble = ""
             while True:  # this fails if the queue is deleted, so that it is made again
-                queue = await channel.declare_queue(wire.TASKS, passive=True, timeout=_CONNECT_SECONDS)
+                queue = await channel.declare_queue(TASKS, passive=True, timeout=_CONNECT_SECONDS)
                 look(queue.declaration_result.consumer_count or 0)
                 await asyncio.sleep(_LOOK_SECONDS)
         finally:

@@ -10,8 +10,8 @@ from aio_pika import Message
 from aio_pika.abc import AbstractChannel, AbstractIncomingMessage, AbstractQueue
 
 from beggar.work.kind import Verdict
-from beggar_coordinator.results.broker import wire
-from beggar_coordinator.results.broker.connection import BrokerConnection
+from beggar_coordinator.results import wire
+from beggar_coordinator.results.broker.connection import TASKS, BrokerConnection
 from beggar_coordinator.results.pool import UnansweredError
 from beggar_coordinator.results.replay import ReplayTask
 
@@ -42,7 +42,7 @@ class Dispatcher:
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
                 if channel:
-                    sending = channel.default_exchange.publish(message, wire.TASKS, mandatory=False)
+                    sending = channel.default_exchange.publish(message, TASKS, mandatory=False)
                     (sent,) = await asyncio.gather(sending, return_exceptions=True)
                     body = None if isinstance(sent, BaseException) else await self._answers[ticket]
         except TimeoutError:

@@ -9,8 +9,8 @@ from aio_pika import Message
 from aio_pika.abc import AbstractChannel, AbstractIncomingMessage, AbstractQueue
 
 from beggar.cli_support import heartbeat
-from beggar_coordinator.results.broker import wire
-from beggar_coordinator.results.broker.connection import LOST, BrokerConnection
+from beggar_coordinator.results import wire
+from beggar_coordinator.results.broker.connection import LOST, SET_ASIDE, BrokerConnection
 from beggar_coordinator.results.pool import LocalPool
 from beggar_coordinator.results.replay import warm_up
 
@@ -39,7 +39,7 @@ class _Verifier:
             finally:
                 self._in_hand -= 1
 
-        await channel.declare_queue(wire.SET_ASIDE, durable=True, arguments={"x-max-length": _SET_ASIDE_KEPT})
+        await channel.declare_queue(SET_ASIDE, durable=True, arguments={"x-max-length": _SET_ASIDE_KEPT})
         await channel.set_qos(prefetch_count=self._prefetch)
         self._consuming = tasks, await tasks.consume(take)
 
@@ -56,7 +56,7 @@ class _Verifier:
         if message.reply_to:
             answer, queue = await self._answer(message), message.reply_to
         else:
-            answer, queue = message.body, wire.SET_ASIDE
+            answer, queue = message.body, SET_ASIDE
             log.error(
                 "Moved a message from no coordinator to the queue %s.", queue, extra={"event": "set_aside"}
             )
@@ -65,14 +65,14 @@ class _Verifier:
 
     async def _answer(self, message: AbstractIncomingMessage) -> bytes:
         if message.redelivered:  # it may be what killed the last one, so the coordinator must count the tries
-            return wire.pack_failure("a verifier stopped while it held this result")
+            return wire.pack_answer("a verifier stopped while it held this result")
         try:
             task = wire.unpack_task(message.body)
-            answer = wire.pack_verdict(await self._threads.replay(task))
+            answer = wire.pack_answer(await self._threads.replay(task))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"[:300]
             log.error("Could not replay a task: %s", cause, extra={"event": "replay_failed"})
-            return wire.pack_failure(cause)
+            return wire.pack_answer(cause)
         log.debug("Replayed unit %s.", task.unit.id, extra={"event": "replayed", "unit": task.unit.id})
         return answer
 
