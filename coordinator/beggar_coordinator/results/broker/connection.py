@@ -21,6 +21,12 @@ LOST = OSError, exceptions.AMQPError, exceptions.ChannelInvalidStateError
 _CONNECT_SECONDS, _RETRY_SECONDS, _LOOK_SECONDS = 10.0, 2.0, 1.0
 
 
+async def end(keeping: asyncio.Task[None]) -> None:
+    """Cancel until it takes: on Python 3.11, the library's timeouts can swallow a cancellation."""
+    while keeping.cancel():
+        await asyncio.wait([keeping], timeout=_RETRY_SECONDS)
+
+
 class BrokerConnection:
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)

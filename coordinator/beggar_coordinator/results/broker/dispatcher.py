@@ -11,7 +11,7 @@ from aio_pika.abc import AbstractChannel, AbstractIncomingMessage, AbstractQueue
 
 from beggar.work.kind import Verdict
 from beggar_coordinator.results import wire
-from beggar_coordinator.results.broker.connection import TASKS, BrokerConnection
+from beggar_coordinator.results.broker.connection import TASKS, BrokerConnection, end
 from beggar_coordinator.results.pool import UnansweredError
 from beggar_coordinator.results.replay import ReplayTask
 
@@ -89,5 +89,4 @@ class Dispatcher:
         try:
             yield
         finally:
-            keeping.cancel()
-            await asyncio.gather(keeping, return_exceptions=True)
+            await end(keeping)

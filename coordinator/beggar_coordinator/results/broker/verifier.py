@@ -10,7 +10,7 @@ from aio_pika.abc import AbstractChannel, AbstractIncomingMessage, AbstractQueue
 
 from beggar.cli_support import heartbeat
 from beggar_coordinator.results import wire
-from beggar_coordinator.results.broker.connection import LOST, SET_ASIDE, BrokerConnection
+from beggar_coordinator.results.broker.connection import LOST, SET_ASIDE, BrokerConnection, end
 from beggar_coordinator.results.pool import LocalPool
 from beggar_coordinator.results.replay import warm_up
 
@@ -88,6 +88,5 @@ async def run(url: str, threads: int) -> None:
     keeping = asyncio.create_task(broker.keep(verifier.start, lambda _: heartbeat.beat()))
     await stopping.wait()
     await asyncio.gather(verifier.finish(), return_exceptions=True)
-    keeping.cancel()
-    await asyncio.gather(keeping, return_exceptions=True)
+    await end(keeping)
     log.info("Stopped.", extra={"event": "stopped"})
