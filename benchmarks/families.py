@@ -82,7 +82,7 @@ def print_gains(walked: Finds, threshold: float) -> None:
     """A result holds only 16 relatives, so the games are walked again to count them all."""
     seeds, cards, _ = np.array(walked).T
     batches = (slice(first, first + _BATCH) for first in range(0, len(seeds), _BATCH))
-    longer = [family.longer_relatives(SETUP.deck, 0, seeds[batch], cards[batch], 0)[0] for batch in batches]
+    longer = [family.longer_relatives(SETUP, 0, seeds[batch], cards[batch], 0)[0] for batch in batches]
     best = np.maximum(cards, np.concatenate(longer))
     for target in TARGETS:
         reached, expected = best >= target, SEEDS * STANDARD_TAIL.share(target) * walk_gain(threshold, target)
@@ -104,9 +104,7 @@ def print_whole_walks(walked: Finds) -> None:
         positions.append(whole.positions)
     seconds = seconds_of(lambda: list(map(family.walk, games))) / len(games)
     print(f"A whole walk: {1e6 * seconds:.0f} µs, for {np.mean(positions):,.0f} positions")
-    quick = [
-        family.longer_relatives(SETUP.deck, game.seed or 0, [0], [game.cards], 0)[0][0] for game in games
-    ]
+    quick = [family.longer_relatives(SETUP, game.seed or 0, [0], [game.cards], 0)[0][0] for game in games]
     missed = sum(best > max(game.cards, cards) for best, game, cards in zip(bests, games, quick, strict=True))
     print(f"Starting from the middle missed the best deal of {missed} families in {len(games):,}")
 

@@ -79,11 +79,15 @@ class Family:
     even_deals: int
     positions: int
     complete: bool
+    budget: int | None = None  # in steps
+    rules: str = "classic"
 
     @cached_property
     def deals(self) -> list[str]:
         """Every even deal, longest first. They are played only when this is first read."""
-        games = even_deals(reference.play(read_deal(self.best.deal))).games if self.best else []
+        if not self.best:
+            return []
+        games = even_deals(reference.play(read_deal(self.best.deal), self.rules), self.budget).games
         return [write_deal(game.deal) for game in games]
 
 
@@ -104,7 +108,7 @@ class Finds:
     def cycles(self) -> int:
         """How many distinct cycles the loops run into."""
         loops = (reference.play(read_deal(loop), self.rules) for loop in self.deals[self.is_loop])
-        return len(set(map(trace.cycle_name, loops)))
+        return len({loop.family for loop in loops})
 
     def to_dict(self) -> Columns:
         """The columns, for `pandas.DataFrame`."""
@@ -178,8 +182,8 @@ def _cores(cores: int | None) -> int:
     return cores
 
 
-def _game(deal: str, rules: str, seed: int) -> Game:
-    hints = Hints(rules=_text("rules", rules), has_flags=False)
+def _game(deal: str, rules: str, seed: int, most_hands: int | None = None) -> Game:
+    hints = Hints(most_hands, rules=_text("rules", rules), or_fewer=True, has_flags=False)
     return reference.play(parse_deal(_text("deal", deal), hints), rules, shuffle_seed=_whole("seed", seed))
 
 
@@ -201,11 +205,18 @@ def deal(seed: int, *, deck: str = "standard", players: int = 2) -> str:
     return write_deal(deal_of(_setup("knockout", players, deck), number))  # the rules change no deal
 
 
-def family(deal: str) -> Family:
-    """Find the even deals that run into the same `classic` game, and the longest of them."""
-    walked = walk(_game(deal, "classic", 0))
+def family(
+    deal: str, *, rules: str = "classic", players: int | None = None, budget: int | None = None
+) -> Family:
+    """Find the even deals that run into the same game, and the longest of them, in at most `budget` steps.
+
+    Under `knockout`, they may be for more `players` than the deal has hands.
+    """
+    players = None if players is None else _whole("players", players)
+    budget = None if budget is None else _whole("budget", budget)
+    walked = walk(_game(deal, rules, 0, players), budget, players)
     best = _played(walked.best) if walked.best else None
-    return Family(best, walked.even_deals, walked.positions, walked.complete)
+    return Family(best, walked.even_deals, walked.positions, walked.complete, walked.budget, rules)
 
 
 def _finds(setup: Setup, seeds: list[int] | list[None], found: PlayedRows) -> Finds:

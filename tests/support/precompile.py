@@ -27,6 +27,8 @@ def players():
     replayer.cards_if_related(Setup(), 0, [0], [deal_of(Setup(), 0)])
     prove_replayer()
     FamilyWalker(Setup(), 0)
+    FamilyWalker(Setup("knockout", 3), 0)
+    beggar.family("J-/--", rules="knockout", players=3)
     beggar.simulate(1)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from beggar.game import reference, trace
 from beggar.game.cards import Deal, read_deal, write_deal
 from beggar.game.outcome import Game
 from beggar.game.records import PUBLISHED, publisher_of
-from beggar.game.rules import Setup
+from beggar.game.rules import KNOCKOUT, Setup
 from beggar.game.seeds import deal_of
 from beggar_client.commands.deal_input import TAKES_DEALS, Deals, deal_command, deal_options
 from beggar_client.commands.options import plot_option
@@ -31,6 +32,7 @@ from beggar_client.study.describe import (
     measures_line,
     publication_lines,
     trace_lines,
+    walk_text,
 )
 from beggar_client.study.records_text import record_lines
 
@@ -98,30 +100,34 @@ def deal(seed: int, setup: Setup, as_json: bool) -> None:
 @deal_options
 @rules_option
 @click.option("--list", "with_list", is_flag=True, help="Show every even deal of the family, longest first.")
+@click.option(
+    "--budget",
+    type=WholeNumber(),
+    help="The most steps that the walk may take.  [default: 20,000,000; for knockout, 500,000,000]",
+)
 @json_option
-def family(deals: Deals, rules: str, with_list: bool, as_json: bool) -> None:
-    """Find the longest even deal that runs into the same game."""
+def family(deals: Deals, rules: str, with_list: bool, budget: int | None, as_json: bool) -> None:
+    """Find the longest even deal that runs into the same game.
+
+    Under knockout, --players may be more than DEAL has hands: players are brought back into its game.
+    """
     log_to_stderr()
 
     def show(deal: Deal, stated_rules: str | None) -> str:
-        game = reference.play(deal, stated_rules or rules)
+        game, asked = reference.play(deal, stated_rules or rules), (budget, deals.hints.players)
         from beggar.engine.families.family import even_deals, walk
 
-        walked, listed = walk(game), even_deals(game).games if with_list else []
+        walked, listed = walk(game, *asked), even_deals(game, *asked).games if with_list else []
         if as_json:
             best = walked.best and walked.best.as_json()
-            counts = {"even_deals": walked.even_deals, "positions": walked.positions}
+            counts = {"even_deals": walked.even_deals, "positions": walked.positions, "budget": walked.budget}
             report = {"best": best, **counts, "family": game.family, "complete": walked.complete}
             members = {"deals": [each.as_json() for each in listed]} if with_list else {}
             return json.dumps(report | _published(game) | members)
-        size = f"{walked.positions:,} positions, of which {walked.even_deals:,} are even deals"
-        text = (
-            f"The family has {size}." if walked.complete else f"The walk stopped at its limit after {size}."
-        )
-        text += f" The longest:\n{game_text(walked.best)}" if walked.best else ""
+        text = walk_text(walked, game.rules, deals.hints.players or len(deal))
         return "\n".join([text, *publication_lines(game), *map(measures_line, listed)])
 
-    deals.for_each(show)
+    replace(deals, hints=replace(deals.hints, or_fewer=rules == KNOCKOUT)).for_each(show)
 
 
 @click.command()

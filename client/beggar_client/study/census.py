@@ -13,7 +13,6 @@ from beggar.game import reference
 from beggar.game.cards import read_deal, write_deal
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
-from beggar.game.trace import cycle_name
 from beggar.text import counted
 from beggar_client.study.checkpoints import checkpoints
 from beggar_client.study.describe import cycle_line, measures_line
@@ -94,8 +93,8 @@ class Census:
                 if loops := [game for game in finds if game.is_loop]:
                     cycles = dict(cycles)
                 for game in loops:
-                    deals, first = cycles.get(name := cycle_name(game), (0, write_deal(game.deal)))
-                    cycles[name] = deals + 1, first
+                    deals, first = cycles.get(game.family, (0, write_deal(game.deal)))
+                    cycles[game.family] = deals + 1, first
                 if self._journal:
                     for game in finds:
                         self._journal.add(game.as_json())

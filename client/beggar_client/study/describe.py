@@ -1,15 +1,19 @@
 """Games in words."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from beggar.engine.loops.explaining import Explanation
 from beggar.game.cards import NAMED_DECKS, STANDARD, Deck, write_deal
 from beggar.game.outcome import Game
-from beggar.game.records import PUBLISHED, WORLD_RECORD, publisher_of
+from beggar.game.records import PUBLISHED, WORLD_RECORD, publication_text
 from beggar.game.rules import CLASSIC, Setup
 from beggar.game.tail import standard_share
 from beggar.game.trace import Trick
 from beggar.text import counted, short_number
+
+if TYPE_CHECKING:
+    from beggar.engine.families.family import Family
 
 
 def _length(cards: int, tricks: int) -> str:
@@ -50,8 +54,19 @@ def cycle_line(loop: Game, note: str) -> str:
 
 
 def publication_lines(game: Game) -> Iterator[str]:
-    if publisher := publisher_of(game):
-        yield f"Its family was published by {publisher}."
+    if text := publication_text(game):
+        yield text
+
+
+def walk_text(walked: "Family", rules: str, players: int) -> str:
+    size = f"{walked.positions:,} positions, of which {walked.even_deals:,} are even deals"
+    if not walked.complete:
+        text = f"The walk was not whole: it stopped after {size}, with a --budget of {walked.budget:,} steps."
+    elif rules == CLASSIC:
+        text = f"The family has {size}."
+    else:
+        text = f"The walk was whole: the family has {counted(walked.even_deals, 'even deal')} for {players}."
+    return f"{text} The longest:\n{game_text(walked.best)}" if walked.best else text
 
 
 def context_lines(game: Game) -> Iterator[str]:

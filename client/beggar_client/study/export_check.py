@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from beggar.engine.exact import general
 from beggar.errors import BeggarError, InputError
 from beggar.game.cards import Deck, read_deal
-from beggar.game.rules import CLASSIC, RULE_SETS, Setup
+from beggar.game.rules import CLASSIC, KNOCKOUT, RULE_SETS, Setup
 from beggar.game.seeds import deal_of
 from beggar.protocol import manifest
 from beggar.protocol.keys import fingerprint
@@ -66,6 +66,8 @@ def false_in(claim: dict[str, Any]) -> str | None:
         played = _replay(claim["deal"], claim.get("rules", CLASSIC), claim.get("seed"))
     except (ValueError, TypeError, AttributeError) as error:
         return str(error)
+    if played["rules"] == KNOCKOUT and claim.get("family") == played["deal"]:  # as 0.2.0 and earlier named it
+        played = played | {"family": played["deal"]}
     wrong = (field for field in played if field in claim and str(claim[field]) != str(played[field]))
     return next(
         (f"it says {field} is {claim[field]}, but replay gives {played[field]}" for field in wrong), None

@@ -33,9 +33,11 @@ def name_text(name: str, volunteer: str, own_id: str) -> Text:
 
 
 def _finder_text(game: ListedGame, own_id: str) -> Text:
-    """A published family belongs to its publisher, whoever brought it here."""
+    """A published family is its publisher's, whoever brought it. A deal for more players is its finder's."""
     volunteer = name_text(game.name, game.volunteer, own_id)
     publisher = publisher_of_deal(game.deal, game.rules)
+    if publisher and game.deal.count("/") > 1:
+        return Text.assemble(volunteer, (f", into {publisher}'s", "dim"))
     return Text.assemble(publisher, (", again by ", "dim"), volunteer) if publisher else volunteer
 
 

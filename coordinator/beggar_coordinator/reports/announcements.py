@@ -21,7 +21,8 @@ def headline(find: Find) -> str:
     game = find.game
     setup = Setup(game.rules, len(game.deal), Deck.of("".join(game.deal)))
     if find.kind == Kind.LOOP:
-        what = "A published loop" if records.publisher_of(game) else "A new loop"
+        published = "A published loop" if len(game.deal) == 2 else "A way into a published loop"
+        what = published if records.publisher_of(game) else "A new loop"
         length = f"a cycle of {counted(game.cycle_cards, 'card')} in {counted(game.cycle_tricks, 'trick')}"
     else:
         best = "A new project best" if setup == Setup() else "A campaign's new best"
@@ -32,8 +33,8 @@ def headline(find: Find) -> str:
 
 def details(find: Find) -> Iterator[str]:
     yield f'The deal is "{write_deal(find.game.deal)}".'
-    if publisher := records.publisher_of(find.game):
-        yield f"Its family was published by {publisher}."
+    if text := records.publication_text(find.game):
+        yield text
     if find.kind == Kind.RECORD:
         yield records.WHERE_TO_REPORT
 

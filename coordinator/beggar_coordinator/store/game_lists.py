@@ -29,6 +29,13 @@ _CONDITIONS = {
     "since": "found >= ?{n}",
     "until": "found < ?{n}",
 }
+_WITH_FOLDED = """(SELECT * FROM families
+    UNION ALL SELECT *, (SELECT team FROM volunteers WHERE id = volunteer) FROM folded_games)"""
+
+
+def _table(filters: dict[str, Any]) -> str:
+    """A game that lost its row to a longer relative is still shown to whoever asks for it or its finder."""
+    return _WITH_FOLDED if filters.keys() & {"deal", "volunteer"} else "families"
 
 
 def _matching(store: Store, filters: dict[str, Any], loops: bool) -> tuple[str, list[Any]]:
@@ -51,7 +58,7 @@ def _matching(store: Store, filters: dict[str, Any], loops: bool) -> tuple[str, 
 
 def count_matching(store: Store, filters: dict[str, Any], loops: bool) -> int:
     where, values = _matching(store, filters, loops)
-    return int(store.value(f"SELECT count(*) FROM families WHERE {where}", *values))
+    return int(store.value(f"SELECT count(*) FROM {_table(filters)} WHERE {where}", *values))
 
 
 def search(
@@ -59,6 +66,9 @@ def search(
 ) -> list[Listing]:
     """One page of the list. It is picked before any join, which keeps a deep one quick."""
     (where, values), order = _matching(store, filters, loops), _ORDERS[sort]
+    if _table(filters) == _WITH_FOLDED:
+        rows = f"(SELECT * FROM {_WITH_FOLDED} WHERE {where} {order} LIMIT ? OFFSET ?)"
+        return listed(store, order, *values, limit, offset, table=rows)
     page = f"SELECT rowid FROM families WHERE {where} {order} LIMIT ? OFFSET ?"
     return listed(store, f"WHERE game.rowid IN ({page}) {order}", *values, limit, offset)
 

@@ -1,7 +1,8 @@
 """The games kept for good: one for each listed family, loops, and each volunteer's best.
 
 Volunteers' finds and open submissions have separate places in `families`, so that nothing sent
-anonymously can change or push out what a volunteer found.
+anonymously can change or push out what a volunteer found. `folded_games` holds the `knockout` games that
+had rows of their own before those rules had families, and never grows.
 """
 
 from collections.abc import Iterator
@@ -194,9 +195,9 @@ def first_finder(store: Store, campaign: int, family: str) -> str | None:
     return volunteer
 
 
-def listed(store: Store, clauses: str, *values: Any) -> list[Listing]:
+def listed(store: Store, clauses: str, *values: Any, table: str = "families") -> list[Listing]:
     """The families' rows that SQL picks. It knows their table as `game`."""
-    return store.rows(_listing, f"{_FAMILIES} {clauses}", *values)
+    return store.rows(_listing, _SELECT.format(table=table, submitter="submitter") + clauses, *values)
 
 
 def count_listed(store: Store) -> int:
@@ -261,7 +262,7 @@ def personal_bests(store: Store, volunteer: str) -> list[Listing]:
 
 def stored_rows(store: Store, campaign: int) -> Iterator[tuple[str, dict[str, Any]]]:
     """Every row that holds a deal, as it is stored, with its table."""
-    for table in ("families", "loops", "personal_bests", "milestones", "finds"):
+    for table in ("families", "folded_games", "loops", "personal_bests", "milestones", "finds"):
         rows: list[dict[str, Any]] = store.rows(dict, f"SELECT * FROM {table} WHERE campaign = ?", campaign)
         yield from ((table, row) for row in rows)
 
@@ -269,4 +270,5 @@ def stored_rows(store: Store, campaign: int) -> Iterator[tuple[str, dict[str, An
 def forget_submitter(store: Store, name: str) -> int:
     """Return the number of games that bore the name."""
     store.run("UPDATE finds SET submitter = '' WHERE submitter = ?", name)
-    return store.run("UPDATE families SET submitter = '' WHERE submitter = ?", name).rowcount
+    forget = "UPDATE {} SET submitter = '' WHERE submitter = ?"
+    return sum(store.run(forget.format(table), name).rowcount for table in ("families", "folded_games"))

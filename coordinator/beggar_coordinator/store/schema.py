@@ -1,9 +1,12 @@
 """The database's migrations. A released one never changes: add another."""
 
+from functools import cache
 from math import log2
 
 from sqlite_utils import Database, Migrations
 
+from beggar.game import reference
+from beggar.game.cards import read_deal
 from beggar_coordinator.store.names import caseless
 
 migrations = Migrations("beggar")
@@ -471,3 +474,35 @@ CREATE INDEX loops_by_cycle ON loops (campaign, cycle_tricks DESC, found)
 def m012_loop_campaigns(db: Database) -> None:
     for statement in _HUNT_TABLES.split(";"):
         db.execute(statement)
+
+
+# A `knockout` game's family was named after its deal, and is now named after its ending or cycle. Where that
+# puts several rows in one family, its longest game or its first loop stays listed as it was. The others
+# move whole to `folded_games`, where a search for their deal or their finder still meets them.
+_KNOCKOUT_FAMILIES = """
+CREATE TEMP TABLE outranked AS SELECT row FROM (
+    SELECT rowid AS row, row_number() OVER (PARTITION BY campaign, volunteer IS NULL, knockout_family(deal)
+        ORDER BY iif(winner, cards, 0) DESC, found, rowid) AS place
+    FROM families WHERE {knockout}) WHERE place > 1;
+CREATE TABLE folded_games ({game}, submitter TEXT);
+INSERT INTO folded_games SELECT campaign, volunteer, found, seed, deal, family, cards, tricks, winner,
+    cycle_cards, cycle_tricks, submitter FROM families WHERE rowid IN outranked;
+DELETE FROM families WHERE rowid IN outranked;
+DROP TABLE outranked;
+CREATE INDEX folded_by_volunteer ON folded_games (volunteer);
+CREATE INDEX folded_by_deal ON folded_games (deal);
+UPDATE families SET family = rowid WHERE {knockout}
+"""
+
+
+@migrations()
+def m013_knockout_families(db: Database) -> None:
+    family_of = cache(lambda deal: reference.play(read_deal(deal), "knockout").family)
+    db.conn.create_function("knockout_family", 1, family_of)
+    game = _GAME_COLUMNS.replace("volunteer TEXT NOT NULL", "volunteer TEXT")
+    knockout = "campaign IN (SELECT id FROM campaigns WHERE rules = 'knockout')"
+    # Rows are named by their numbers in between, as one's new name may be another's old one.
+    for statement in _KNOCKOUT_FAMILIES.format(game=game, knockout=knockout).split(";"):
+        db.execute(statement)
+    for table in ("families", "folded_games", "loops", "personal_bests", "finds"):
+        db.execute(f"UPDATE {table} SET family = knockout_family(deal) WHERE {knockout}")

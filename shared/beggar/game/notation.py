@@ -39,6 +39,7 @@ class Hints:
     notation: str | None = None
     round_robin: bool = False
     rules: str | None = None
+    or_fewer: bool = False  # than `players` hands may be written, though an unbroken row is dealt to them all
     has_flags: bool = True  # False where there is no command line, so that no message names a flag
 
     @property
@@ -51,6 +52,9 @@ class Hints:
     def under(self, rules: str | None) -> "Hints":
         """With the rules that are stated beside a deal, if any are."""
         return replace(self, rules=rules) if rules else self
+
+    def allows_fewer(self, hands: int) -> bool:
+        return self.or_fewer and 2 <= hands < (self.players or 0)
 
     @property
     def seats(self) -> int | None:
@@ -111,7 +115,7 @@ def _deal_out(row: str, hints: Hints) -> Deal:
 
 def _from_groups(groups: Deal, hints: Hints) -> Deal:
     """Groups of cards between spaces are the hands, unless they only make a known deck easier to read."""
-    row, seats = "".join(groups), hints.seats
+    row, seats = "".join(groups), None if hints.allows_fewer(len(groups)) else hints.seats
     if len(groups) == (seats or 2):
         return groups
     if hints.is_known(row):
@@ -201,7 +205,7 @@ def _likeliest(readings: dict[Deal, str], hints: Hints) -> Deal:
 def _check(deal: Deal, hints: Hints) -> None:
     if "" in deal:
         raise InputError(f"hand {deal.index('') + 1} of the deal has no cards")
-    if hints.players not in (None, len(deal)):
+    if hints.players not in (None, len(deal)) and not hints.allows_fewer(len(deal)):
         stated = f"--players is {hints.players}" if hints.has_flags else f"there are {hints.players} players"
         raise InputError(f"the deal has {len(deal)} hands, but {stated}")
     if hints.deck and not hints.is_known("".join(deal)):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from beggar.game import reference
 from beggar.game.cards import CAMICIA, NAMED_DECKS, Deck, read_deal
 from beggar.game.outcome import Game
-from beggar.game.rules import CLASSIC, Setup
+from beggar.game.rules import CLASSIC, KNOCKOUT, MAX_PLAYERS, RULE_SETS, Setup
 
 
 class Record(NamedTuple):
@@ -103,8 +103,11 @@ def _published_families(deck: Deck, are_loops: bool) -> dict[str, str]:
 
 
 def publisher_of(game: Game) -> str | None:
-    """Who published a game of the same family, if anyone did."""
-    if game.rules != CLASSIC:
+    """Who published a game of the same family, if anyone did.
+
+    A `knockout` game may run into one once two players are left, as each ends alike under both rules.
+    """
+    if game.rules not in RULE_SETS:
         return None
     return _published_families(Deck.of(game.family), game.is_loop).get(game.family)
 
@@ -113,5 +116,15 @@ def publisher_of(game: Game) -> str | None:
 def publisher_of_deal(deal: str, rules: str) -> str | None:
     """The same, for a written deal that has yet to be played."""
     hands = read_deal(deal)
-    could_be = rules == CLASSIC and len(hands) == 2 and Deck.of(deal) in NAMED_DECKS.values()
-    return publisher_of(reference.play(hands)) if could_be else None
+    seats = {CLASSIC: 2, KNOCKOUT: MAX_PLAYERS}.get(rules, 0)
+    could_be = 2 <= len(hands) <= seats and all(hands) and Deck.of(deal) in NAMED_DECKS.values()
+    return publisher_of(reference.play(hands, rules)) if could_be else None
+
+
+def publication_text(game: Game) -> str | None:
+    """Whose game this is or runs into, as a sentence."""
+    if not (publisher := publisher_of(game)):
+        return None
+    if game.rules == CLASSIC:
+        return f"Its family was published by {publisher}."
+    return f"It runs into a classic {'loop' if game.is_loop else 'game'} published by {publisher}."

@@ -21,8 +21,8 @@ class Table:
         self._shuffler = Shuffler(shuffle_seed) if rules == SHUFFLED else None
 
     def position(self) -> Deal:
-        """The hands, the leading one first."""
-        return tuple("".join(hand) for hand in self.hands[self.leader :] + self.hands[: self.leader])
+        """The hands of those still in, the leading one first."""
+        return tuple("".join(hand) for hand in self.hands[self.leader :] + self.hands[: self.leader] if hand)
 
     def _lay(self, seat: int, pile: list[str]) -> int:
         """Lay a seat's top card, and return the debt that it demands."""
@@ -79,7 +79,7 @@ def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None, shuffle_seed
     seen: dict[tuple[int, Deal], tuple[int, int]] = {}  # the cards and tricks before each position
 
     def family(positions: list[Deal]) -> str:
-        return min(map(write_deal, positions if rules == CLASSIC else [deal]))
+        return min(map(write_deal, [deal] if rules == SHUFFLED else positions))
 
     for tricks in range(MAX_TRICKS):
         position = table.position()

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from beggar.game.cards import Deal, write_deal
+from beggar.game.cards import Deal
 from beggar.game.outcome import Game
 from beggar.game.reference import Table
-from beggar.game.rules import CLASSIC
 
 
 class Moment(NamedTuple):
@@ -60,12 +59,3 @@ def hand_sizes(game: Game) -> list[tuple[int, ...]]:
 
 def tricks(game: Game) -> list[Trick]:
     return _WatchedTable(game).tricks
-
-
-def cycle_name(loop: Game) -> str:
-    """The same for every loop that runs into one cycle, wherever it enters and whoever sits where."""
-    if loop.rules == CLASSIC:
-        return loop.family
-    cycle = tricks(loop)[-loop.cycle_tricks :]
-    leading_first = (hands[leader - 1 :] + hands[: leader - 1] for hands, leader, _, _ in cycle)
-    return min(write_deal(tuple(filter(None, hands))) for hands in leading_first)

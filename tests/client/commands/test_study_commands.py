@@ -118,7 +118,6 @@ def test_records_lists_every_published_game_by_cards_and_by_tricks():
         (("deal", 2**128), "seeds run from"),
         (("search", "--start", "2^128-1", "--count", 2), "seeds run from"),
         (("search", "--cores", 0), "--cores"),
-        (("search", "--families", "--rules", "knockout"), "classic"),
         (("search", "--exhaustive"), "can all be played"),
         (("search", "--exhaustive", "--deck", "--JJ", "--count", 5), "leave out"),
         (("search", "--deck", "J" * 300), "at most 208"),

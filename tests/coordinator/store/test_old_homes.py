@@ -8,6 +8,9 @@ from random import Random
 import pytest
 from sqlite_utils import Database
 
+from beggar.engine.families.family import even_deals
+from beggar.game import reference
+from beggar.game.cards import read_deal, write_deal
 from beggar.game.rules import Setup
 from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
@@ -30,6 +33,11 @@ def rows_of(path, columns=None):
         return columns, {table: set(database.execute(sql)) for table, sql in select.items()}
 
 
+def folded_games(store, columns):
+    with_teams = "SELECT *, (SELECT team FROM volunteers WHERE id = volunteer) AS team FROM folded_games"
+    return set(store.run(f"SELECT {', '.join(columns)} FROM ({with_teams})"))
+
+
 def told_of(unit):
     """What even a packed unit keeps. `check` holds the ranges to it."""
     kept = "campaign", "volunteer", "machine", "purpose", "state", "judged", "credit", "code", "reason"
@@ -39,12 +47,15 @@ def told_of(unit):
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_home_of_each_schema_version_opens_whole_and_works_on(version, tmp_path, report):
     said = unpack(version, tmp_path)
-    columns, before = rows_of(tmp_path / "beggar.db")
+    columns, _ = rows_of(tmp_path / "beggar.db")
+    columns = {table: [name for name in names if name != "family"] for table, names in columns.items()}
+    _, before = rows_of(tmp_path / "beggar.db", columns)  # `check` holds the families' names to a replay
     assert len(before["_sqlite_migrations"]) == version
     assert all(before[table] for table in ("units", "families", "loops", "audits", "refusals", "samples"))
 
     key, store = open_home(tmp_path)
     _, after = rows_of(tmp_path / "beggar.db", columns)
+    after["families"] |= folded_games(store, columns["families"])
     assert {table for table in before if not before[table] <= after[table]} <= {"units", "ranges"}
     for row in before["units"]:
         was = dict(zip(columns["units"], row, strict=True))
@@ -133,6 +144,39 @@ def test_the_upgrade_makes_finds_of_old_bests_and_loops_and_tells_nobody(tmp_pat
         assert {each.game.family for each in finds.latest(store, finds.Kind.LOOP, 99)} == cycles != set()
         finds.enrol(store, ["log"])
         assert finds.untold(store, "log") == []
+
+
+def test_the_upgrade_leaves_one_row_for_a_knockout_family_and_loses_no_game_or_finder(tmp_path, report):
+    unpack(12, tmp_path)
+    with closing(sqlite3.connect(tmp_path / "beggar.db")) as database, database:
+        ((campaign, deal),) = database.execute(
+            """SELECT campaign, deal FROM families JOIN campaigns ON id = campaign
+            WHERE rules = 'knockout' AND winner ORDER BY cards DESC LIMIT 1"""
+        )
+        ann, bo = (id for (id,) in database.execute("SELECT id FROM volunteers LIMIT 2"))
+        relatives = even_deals(reference.play(read_deal(deal), "knockout")).games[:5]
+        finders = [(ann, None), (bo, None), (bo, None), (None, "Eve"), (None, "Eve")]
+        database.execute("DELETE FROM families WHERE campaign = ?", [campaign])
+        for found, game, (volunteer, submitter) in zip((3, 1, 2, 4, 5), relatives, finders, strict=True):
+            text, played = write_deal(game.deal), (game.cards, game.tricks, game.winner)
+            row = campaign, volunteer, found, text, text, *played, submitter
+            database.execute("INSERT INTO families VALUES (?, ?, ?, NULL, ?, ?, ?, ?, ?, 0, 0, ?, NULL)", row)
+
+    with closing(open_home(tmp_path)[1]) as store:
+
+        def listed(**filters):
+            rows = game_lists.search(store, {"rules": "knockout", **filters}, False, "cards", 99, 0)
+            assert game_lists.count_matching(store, {"rules": "knockout", **filters}, False) == len(rows)
+            return [(row.game, row.volunteer or row.name) for row in rows]
+
+        assert listed(submitted=False) == [(relatives[0], ann)]
+        assert listed(submitted=True) == [(relatives[3], "Eve")]
+        assert set(listed(volunteer=bo)) == {(relatives[1], bo), (relatives[2], bo)}
+        assert listed(deal=write_deal(relatives[4].deal)) == [(relatives[4], "Eve")]
+        with store.transaction():
+            assert games.forget_submitter(store, "Eve") >= 2
+        assert listed(deal=write_deal(relatives[4].deal)) == [(relatives[4], "")]
+    assert report("check")["ok"]
 
 
 def test_a_database_is_not_migrated_under_an_older_server(tmp_path, command, processes):

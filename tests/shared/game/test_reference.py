@@ -48,9 +48,10 @@ def test_endings(deal, rules, cards, tricks, winner):
     assert (game.cards, game.tricks, game.winner) == (cards, tricks, winner)
 
 
-def test_knockout_ends_on_the_last_card_and_is_its_own_family():
+def test_knockout_ends_on_the_last_card_and_names_a_family_by_the_hands_still_in():
     game = play(RECORDS[1].deal, "knockout")
-    assert (game.cards, game.tricks, game.family) == (5789, 805, RECORDS[1].deal)
+    assert (game.cards, game.tricks) == (5789, 805)
+    assert (play("J-/--/-", "knockout").family, play("-/J-/--", "knockout").family) == ("-J-/-/-", "--J-/-")
 
 
 def test_family_is_the_start_of_the_last_trick_with_the_leader_first():

@@ -64,7 +64,7 @@ class RandomCampaigns:
         return unit.count * tail.share(threshold) if threshold >= tail.at_least[0][0] else 0.0
 
     def unit_fields(self, store: Store, campaign: Campaign, start: int) -> dict[str, Any]:
-        return {"relatives_of_any_seed": True}
+        return {"relatives_of_any_seed": True, "knockout_relatives": True}
 
     def keep_finds(
         self, store: Store, campaign: Campaign, volunteer: str, verdict: Verdict, now: float

@@ -10,7 +10,8 @@ from beggar.engine.browser.shake import STATE_WORDS, shake_256
 from beggar.engine.exact import general
 from beggar.engine.exact.dealing import Seeds, as_text, deal_row
 from beggar.engine.exact.table import Table, new_table
-from beggar.engine.families import backwards, family
+from beggar.engine.families import backwards, classic, knockout_backwards
+from beggar.engine.families import knockout as knockout_family
 from beggar.engine.jit.compiling import inline, kernel
 from beggar.engine.jit.wasm.memory import static
 from beggar.engine.sieves import early_exit, knockout
@@ -31,6 +32,8 @@ _sponge, _keys = static(np.zeros(STATE_WORDS, np.uint64)), static(np.zeros(MAX_D
 _one_seed = static((np.zeros((1, MAX_DECK // 2), np.int64), np.zeros(1, np.int64), np.zeros(1, np.int64)))
 _tables = static((new_table(MAX_PLAYERS), new_table(MAX_PLAYERS)))
 _walk = static(backwards.Workspace(*map(np.zeros_like, backwards.new_workspace(MAX_DECK))))
+_knockout_walk = static(knockout_backwards.Walk(*map(np.zeros_like, knockout_backwards.new_walk(MAX_DECK))))
+_knockout_root = static(knockout_family.new_root(MAX_DECK))
 _passed, _outcomes = static(np.zeros(PIECE, np.uint32)), static(np.zeros(PIECE, general.OUTCOME))
 _vector_scratch, _knockout_scratch = (
     static(vector.new_workspace(_LANES)),
@@ -120,7 +123,7 @@ def count(first: int, offsets: int, threshold: int) -> int:
     Keep in the buffer those that loop or last `threshold` cards, and return how many. The `found_` entries
     tell of each.
     """
-    _walk().tally[backwards.POSITIONS] = found = 0
+    _walk().tally[backwards.POSITIONS] = _knockout_walk().marks[knockout_backwards.STEPS] = found = 0
     for offset in _passed()[:offsets]:
         _play(_deal(first + offset), found)
         outcome = _outcomes()[found]
@@ -144,16 +147,20 @@ def found_loop(index: int) -> int:
 
 @kernel
 def longer_relative(seed: int, cards: int, to_beat: int) -> int:
-    """Write an even deal that outlasts both `to_beat` and the seed's finished `classic` game of `cards`.
+    """Write an even deal that outlasts both `to_beat` and the seed's finished game of `cards`.
 
     Return its cards, or 0 if the walk finds none. The walks since the last `count` share one limit.
     """
-    size, walk = _deal(seed), _walk()
-    longest = family.longer_relative(_row()[:size], cards, to_beat, _seated(_tables()[0]), walk)
+    size, table = _deal(seed), _seated(_tables()[0])
+    if _setup()[_KNOCKOUT]:
+        best, walk, root = _knockout_walk().best, _knockout_walk(), _knockout_root()
+        longest = knockout_family.longer_relative(_row()[:size], cards, to_beat, table, walk, root)
+    else:
+        best, longest = _walk().best, classic.longer_relative(_row()[:size], cards, to_beat, table, _walk())
     if not longest:
         return 0
     for place in range(size):
-        _row()[place], _text()[place] = walk.best[place], _letters()[walk.best[place]]
+        _row()[place], _text()[place] = best[place], _letters()[best[place]]
     _play(size, 0)  # a wrong relative would be a fault, and the self-test walks no family
     return longest if _outcomes()[0]["cards"] == longest else FAILED
 

@@ -173,6 +173,13 @@ def play_rows(setup: Setup, rows: Cards) -> Outcomes:
     return outcomes
 
 
+@kernel
+def _play_again(table: Table, row: Cards, tricks: int) -> None:
+    """For a `knockout` game, whose last trick is not taken back."""
+    set_out(table, row)
+    _play(table, True, tricks)
+
+
 def play_even_deal(deal: Deal, rules: str, seed: int | None = None) -> Game:
     """The game that the reference player gives, many times sooner."""
     row, table, outcomes = as_debts("".join(deal)), new_table(len(deal)), np.zeros(1, OUTCOME)
@@ -183,8 +190,10 @@ def play_even_deal(deal: Deal, rules: str, seed: int | None = None) -> Game:
     if winner in (LOOP, UNDECIDED):
         return reference.play(deal, rules, seed)
     if rules == KNOCKOUT:
-        return Game(deal, rules, cards, tricks, winner, write_deal(deal), seed=seed)
-    return Game(deal, rules, cards, tricks, winner, write_deal(position(table)), seed=seed)
+        _play_again(table, row, tricks - 1)
+    return Game(
+        deal, rules, cards, tricks, winner, write_deal(tuple(filter(None, position(table)))), seed=seed
+    )
 
 
 def game_of(setup: Setup, seed: int) -> Game:

@@ -1,4 +1,4 @@
-"""Playing tricks backwards, to visit every position that leads to a given one: the root.
+"""Playing `classic` tricks backwards, to visit every position that leads to a given one: the root.
 
 The leader of a position won the trick before, so its pile is the bottom of the leader's hand.
 Reading upwards, a pile is a court card with exactly its debt in plain cards under it, then any
@@ -24,10 +24,10 @@ from beggar.engine.jit.compiling import inline, kernel
 from beggar.engine.jit.words import WORD, read_word, write_word
 from beggar.game.cards import CARDS, DEBT
 
-_MAX_DEPTH = 2**15  # in cards
+MAX_DEPTH = 2**15  # in cards
 _MAX_DEBT = max(DEBT.values())
 
-_ASCII = np.frombuffer(CARDS.encode(), np.uint8).astype(np.int64)
+ASCII = np.frombuffer(CARDS.encode(), np.uint8).astype(np.int64)
 
 # A frame. The layer laid the court card that the pile has been read up to; GAP plain cards lie
 # above it, and from OPENING to LAST_OPENING of them are still to be tried as the trick's first cards.
@@ -49,11 +49,21 @@ class Workspace(NamedTuple):
     listed: Cards  # the first even deals that are met, a row each
 
 
+class Walked(NamedTuple):
+    """What a walk found, under either rules. Each deal is one row of cards."""
+
+    best: str | None
+    even_deals: int
+    positions: int
+    complete: bool
+    listed: list[str]
+
+
 def new_workspace(deck_size: int, most_listed: int = 0) -> Workspace:
     """It serves any smaller deck too."""
     return Workspace(
-        np.empty((2, _MAX_DEPTH + deck_size), np.uint8),
-        np.empty((_MAX_DEPTH // 2, _FRAME), np.int64),
+        np.empty((2, MAX_DEPTH + deck_size), np.uint8),
+        np.empty((MAX_DEPTH // 2, _FRAME), np.int64),
         np.zeros(_TALLY, np.int64),
         np.zeros(deck_size, np.uint8),
         np.zeros((most_listed, deck_size), np.uint8),
@@ -81,7 +91,7 @@ def _card_at(hands: Cards, at: _Position, place: int) -> int:
 def _compare(hands: Cards, at: _Position, row: Cards) -> int:
     """Negative if the position's cards come before the row's in ASCII order, and 0 if they are the same."""
     for place in range(row.size):
-        difference = _ASCII[_card_at(hands, at, place)] - _ASCII[row[place]]
+        difference = ASCII[_card_at(hands, at, place)] - ASCII[row[place]]
         if difference:
             return int(difference)
     return 0
@@ -89,7 +99,7 @@ def _compare(hands: Cards, at: _Position, row: Cards) -> int:
 
 @inline
 def _cards_back(top: int, other_top: int) -> int:
-    return 2 * _MAX_DEPTH - top - other_top
+    return 2 * MAX_DEPTH - top - other_top
 
 
 @inline
@@ -108,7 +118,7 @@ def _note_even_deal(space: Workspace, at: _Position, size: int) -> None:
 
 
 @inline
-def _bottom(hands: Cards, seat: int, top: int, end: int) -> tuple[int, int]:
+def bottom(hands: Cards, seat: int, top: int, end: int) -> tuple[int, int]:
     """The plain cards at the bottom of a hand, and the debt of the court card above them, or 0 if none."""
     row, gap = seat * hands.shape[1], 0
     cards = read_word(hands, row + end - WORD)
@@ -121,8 +131,8 @@ def _bottom(hands: Cards, seat: int, top: int, end: int) -> tuple[int, int]:
 
 
 @inline
-def _is_stuck(hands: Cards, seat: int, top: int, end: int) -> bool:
-    gap, debt = _bottom(hands, seat, top, end)
+def is_stuck(hands: Cards, seat: int, top: int, end: int) -> bool:
+    gap, debt = bottom(hands, seat, top, end)
     return gap != debt if debt else gap > _MAX_DEBT
 
 
@@ -150,7 +160,7 @@ def _unlay_courts(
         _unlay_plain(hands, 1 - layer, other_top, _MAX_DEBT)
         hands[np.uint8(layer), np.uint32(top - 1)] = hands[np.uint8(winner), np.uint32(end)]
         top, other_top = top - 1, other_top - payment
-        gap, debt = _bottom(hands, winner, frame[_WINNER_TOP], end)
+        gap, debt = bottom(hands, winner, frame[_WINNER_TOP], end)
         is_choosy = debt != 0 and _cards_back(top, other_top) + gap < near_best
         if not is_choosy or debt <= gap:
             break
@@ -163,11 +173,11 @@ def _unlay_courts(
 @inline
 def _open_pile(hands: Cards, at: _Position, frame: Numbers, near_best: int) -> bool:
     """Start a frame for the trick before this position, if the leader's hand ends as a pile must."""
-    payment, debt = _bottom(hands, at.leader, at.top, at.end)
+    payment, debt = bottom(hands, at.leader, at.top, at.end)
     if debt == 0 or debt != payment:
         return False
     is_choosy = _cards_back(at.top, at.other_top) < near_best
-    if is_choosy and _is_stuck(hands, 1 - at.leader, at.other_top, at.other_end):
+    if is_choosy and is_stuck(hands, 1 - at.leader, at.other_top, at.other_end):
         return False
     frame[_WINNER], frame[_WINNER_TOP], frame[_WINNER_END] = at.leader, at.top, at.end
     frame[_LOSER_END], frame[_TRICKS] = at.other_end, at.tricks + 1
@@ -205,8 +215,8 @@ def _read_on(hands: Cards, frame: Numbers, near_best: int) -> bool:
 def _set_root(hands: Cards, root: Cards, leading: int) -> _Position:
     for place in range(root.size):
         seat = np.int64(place >= leading)
-        hands[seat, _MAX_DEPTH + place - seat * leading] = root[place]
-    top = _MAX_DEPTH
+        hands[seat, MAX_DEPTH + place - seat * leading] = root[place]
+    top = MAX_DEPTH
     return _Position(0, top, top + leading, top, top + root.size - leading, 0)
 
 
@@ -223,7 +233,7 @@ def walk_back(
     hands, frames, tally = space.hands, space.frames, space.tally
     # Since an even deal, a stuck hand has won nothing, and so has laid at most half of the deck.
     # Before each of its cards, the other hand laid at most the largest debt.
-    reach = (1 + _MAX_DEBT) * ((root.size + 1) // 2) if only_best else 2 * _MAX_DEPTH
+    reach = (1 + _MAX_DEBT) * ((root.size + 1) // 2) if only_best else 2 * MAX_DEPTH
     at, depth = _set_root(hands, root, leading), 0
     while tally[POSITIONS] < limit:
         leading, near_best = at.end - at.top, tally[BEST_CARDS] - reach

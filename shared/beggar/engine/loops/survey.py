@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from beggar.engine.exact.dealing import as_debts
-from beggar.engine.families.family import survey_cycles
+from beggar.engine.families.classic import survey_cycles
 from beggar.engine.loops.cycles import Cycle
 from beggar.game.cards import Deck
 

@@ -15,7 +15,7 @@ from beggar.engine.jit.cache import cache_folder, can_write
 from beggar.engine.search.devices import usable_cores
 from beggar.game.rules import Setup
 
-_KERNELS = {"exact/general.py": "_play_seeds", "families/family.py": "_walk_seeds"}  # by module
+_KERNELS = {"exact/general.py": "_play_seeds", "families/classic.py": "_walk_seeds"}  # by module
 
 
 def _would_be_kept(module: str) -> bool:
@@ -52,7 +52,7 @@ def _compile(module: str) -> None:
     if module == "exact/general.py":
         general.play_seeds(Setup(), 0, [0])
     else:
-        family.longer_relatives(Setup().deck, 0, [], [], 0)
+        family.longer_relatives(Setup(), 0, [], [], 0)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from beggar.game.rules import CLASSIC, Setup
+from beggar.game.rules import KNOCKOUT, Setup
 from beggar.game.seeds import DEAL_FUNCTION
 from beggar.protocol.messages import MAX_RELATIVES, Relative, Result, Unit
 from beggar.work.kind import Finds, UnitWalker, Verdict
@@ -31,7 +31,7 @@ class RandomDeals:
     def walker(self, unit: Unit, finds: Finds, relatives: tuple[Relative, ...]) -> UnitWalker | None:
         from beggar.work.random_deals.relatives import FamilyWalker
 
-        if unit.rules != CLASSIC:
+        if unit.rules == KNOCKOUT and not unit.knockout_relatives:
             return None
         return FamilyWalker(unit.setup, unit.first_seed, unit.relatives_of_any_seed, finds, relatives)
 

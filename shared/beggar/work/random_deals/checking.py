@@ -13,7 +13,7 @@ from beggar.errors import BeggarError
 from beggar.game import reference
 from beggar.game.cards import Deal, read_deal
 from beggar.game.outcome import Game
-from beggar.game.rules import CLASSIC, Setup
+from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of
 from beggar.protocol.messages import Code, Relative, Result, Unit
 from beggar.work.claims import as_columns
@@ -59,8 +59,10 @@ def _check_relatives(unit: Unit, result: Result) -> list[Game]:
     setup, relatives = unit.setup, result.relatives
     deals = [read_deal(relative.deal) for relative in relatives]
     for relative, deal in zip(relatives, deals, strict=True):
-        if unit.rules != CLASSIC or relative.offset >= result.count or not setup.is_even(deal):
-            reason = f"{relative.deal} is no even classic deal, or its seed is outside the range searched"
+        if relative.offset >= result.count or not setup.is_even(deal):
+            reason = (
+                f"{relative.deal} is no even deal of this unit, or its seed is outside the range searched"
+            )
             raise FaultError(Code.WRONG_RELATIVE, reason)
     if not relatives:
         return []

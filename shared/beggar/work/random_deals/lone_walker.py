@@ -9,12 +9,12 @@ from beggar.engine.exact import general
 from beggar.engine.families import family
 from beggar.engine.search.searcher import Find, Searcher
 from beggar.engine.search.wanted import Wanted
-from beggar.errors import InputError
 from beggar.game.outcome import Game
-from beggar.game.rules import CLASSIC, Setup
+from beggar.game.rules import Setup
 from beggar.work.random_deals.relatives import search_and_walk
 
 _SAMPLE = 2**14  # the walk's threshold settles near the longest of this many games
+_BUDGET = 2_000_000  # steps for a game that is shown: enough to find again what a slice's walks did
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,12 @@ class LoneWalker:
     """Walks as many games as a volunteer does, however long a game must be to be shown."""
 
     def __init__(self, setup: Setup, wanted: Wanted) -> None:
-        if setup.rules != CLASSIC:
-            raise InputError("only classic games have families to walk")
         self._setup, self._wanted = setup, wanted
         self.best_cards = 0  # of the longest game met so far that ends
         sample = general.play_seeds(setup, 0, np.arange(_SAMPLE))
         self._first_threshold = int(sample["cards"][sample["winner"] != general.LOOP].max(initial=1))
         self._promising(0, [])  # compile now, rather than in a timed slice
-        family.walk(general.game_of(setup, 0))
+        family.best_of(general.game_of(setup, 0))
 
     def search(self, searcher: Searcher, start: int, count: int, threshold: int) -> list[Find]:
         """A `SliceSearch` for the wanted games, and for those whose family has a wanted or a best game."""
@@ -64,8 +62,8 @@ class LoneWalker:
     def games_of(self, seed: int) -> list[Found]:
         """The game of a seed that `search` gave, and then the longest of its family, if that is longer."""
         game = general.game_of(self._setup, seed)
-        found, best = [Found(game, seed, self._is_wanted(game))], family.walk(game).best
-        if best and best.cards > game.cards:
+        found, best = [Found(game, seed, self._is_wanted(game))], family.best_of(game, _BUDGET)
+        if best.cards > game.cards:
             found.append(Found(best, seed, found[0].is_shown or self._is_wanted(best)))
         if not game.is_loop:
             self.best_cards = max(self.best_cards, found[-1].game.cards)
@@ -78,7 +76,7 @@ class LoneWalker:
         games = sorted((find for find in finds if not find.is_loop), key=lambda find: -find.cards)
         offsets, lengths = [game.seed - start for game in games], [game.cards for game in games]
         to_beat = min(self._wanted.threshold - 1, self.best_cards)
-        cards, rows = family.longer_relatives(self._setup.deck, start, offsets, lengths, to_beat)
+        cards, rows = family.longer_relatives(self._setup, start, offsets, lengths, to_beat)
         grown = np.flatnonzero(cards)
         kept = grown[self._wanted.among(general.play_rows(self._setup, rows[grown]))].tolist()
         if (longest := np.maximum(cards, lengths)).max(initial=0) > self.best_cards:

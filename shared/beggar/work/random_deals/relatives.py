@@ -65,7 +65,7 @@ def search_and_walk(
 
 
 class FamilyWalker:
-    """The `Walker` of a range of `classic` deals."""
+    """The `Walker` of a range of random deals."""
 
     def __init__(
         self,
@@ -130,10 +130,12 @@ class FamilyWalker:
         games, best = sorted(games, key=lambda game: -game[1]), self._best
         offsets, lengths = [offset for offset, _ in games], [cards for _, cards in games]
         to_beat = best[-1].cards if len(best) == MAX_RELATIVES else 0
-        cards, rows = family.longer_relatives(self._setup.deck, self._first_seed, offsets, lengths, to_beat)
+        cards, rows = family.longer_relatives(self._setup, self._first_seed, offsets, lengths, to_beat)
         return [
             Relative(
-                offset=offsets[index], deal=write_deal(cut(as_text(rows[index]), 2)), cards=int(cards[index])
+                offset=offsets[index],
+                deal=write_deal(cut(as_text(rows[index]), self._setup.players)),
+                cards=int(cards[index]),
             )
             for index in np.argsort(-cards)[:MAX_RELATIVES]
             if cards[index]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from beggar.engine.exact import general
 from beggar.engine.exact.dealing import as_debts, as_text
-from beggar.engine.families.family import best_of, even_deals, longer_relatives, survey_cycles, walk
+from beggar.engine.families.classic import survey_cycles
+from beggar.engine.families.family import best_of, even_deals, longer_relatives, walk
 from beggar.errors import InputError
 from beggar.game.cards import Deck, cut, read_deal, write_deal
 from beggar.game.records import RECORDS
@@ -84,7 +85,7 @@ def test_walks_that_want_only_the_best_agree_with_whole_ones(deck):
     assert list(map(best_of, games)) == bests
 
     to_beat = games[50].cards
-    cards, rows = longer_relatives(setup.deck, 0, seeds, outcomes["cards"][seeds], to_beat)
+    cards, rows = longer_relatives(setup, 0, seeds, outcomes["cards"][seeds], to_beat)
     found = [general.play_even_deal(cut(as_text(row), 2), "classic") for row in rows[cards > 0]]
     related = [game for game, length in zip(games, cards, strict=True) if length]
     assert [each.cards for each in found] == cards[cards > 0].tolist()
@@ -96,12 +97,12 @@ def test_walks_that_want_only_the_best_agree_with_whole_ones(deck):
 
 def test_a_walk_cut_short_says_so_and_keeps_the_game_it_was_given():
     game = play(read_deal(MANN_AND_WU.deal))
-    family = walk(game, limit=100)
+    family = walk(game, budget=100)
     assert (family.complete, family.positions, family.best) == (False, 100, game)
-    games, complete = even_deals(game, limit=100)
+    games, complete = even_deals(game, budget=100)
     assert (games[0], complete) == (game, False)
 
 
-def test_knockout_has_no_families():
-    with pytest.raises(InputError, match="classic"):
-        walk(play(("J-", "--"), "knockout"))
+def test_shuffled_games_have_no_families():
+    with pytest.raises(InputError, match="no families"):
+        walk(play(("J-", "--"), "shuffled"))

@@ -13,7 +13,7 @@ def two_cores_and_any_cache(monkeypatch):
 def test_other_processes_fill_an_empty_cache_once(tmp_path, monkeypatch, full):
     monkeypatch.setenv("BEGGAR_CACHE", str(tmp_path / "cache"))
     if not full:
-        monkeypatch.delitem(first_start._KERNELS, "families/family.py")
+        monkeypatch.delitem(first_start._KERNELS, "families/classic.py")
     threads = first_start.compile_aside()
     assert len(threads) == 1 + full
     for thread in threads:
