@@ -3,7 +3,9 @@
 That is a program of its own because a process that compiles for the browser can no longer search.
 """
 
+from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +21,7 @@ from beggar.game.rules import KNOCKOUT, RULE_SETS, Setup
 from beggar.game.seeds import BLOCK, DEAL_FUNCTION, deal_of
 
 PLAIN, RELAXED = "engine.wasm", "engine-relaxed.wasm"  # the second needs relaxed SIMD, and is quicker
+_SEAL = b"\x00\x27\x06sha256"  # the start of a custom section of 39 bytes, which ends each module
 _PLAYED_BY_REFERENCE = 24  # seeds of each other game in the self-test
 
 
@@ -62,9 +65,17 @@ def _spare_folder() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="beggar-")
 
 
+def _sealed(module: bytes) -> bytes:
+    return module + _SEAL + sha256(module).digest()
+
+
 def module_paths() -> list[Path]:
-    """Where the modules are kept, whether or not they have been compiled yet."""
+    """Where the modules are kept, whether or not they have been compiled yet. Damaged ones are removed."""
     folder = cache_folder(Path(__file__))
+    for path in (folder / PLAIN, folder / RELAXED):
+        with suppress(OSError):
+            if (kept := path.read_bytes()) != _sealed(kept[: -len(_sealed(b""))]):
+                path.unlink()
     if not can_write(folder) and not (folder / PLAIN).exists():
         folder = Path(_spare_folder().name)
     return [folder / PLAIN, folder / RELAXED]
@@ -76,8 +87,10 @@ def _compile_into(folder: Path) -> None:
     from beggar.engine.jit.wasm import linking, tuning
 
     program, facts = linking.link(entries.ENTRIES), _facts()
-    write_whole(folder / PLAIN, linking.emit(program, target.FEATURES, facts))
-    write_whole(folder / RELAXED, linking.emit(tuning.relaxed(program), target.RELAXED_FEATURES, facts))
+    write_whole(folder / PLAIN, _sealed(linking.emit(program, target.FEATURES, facts)))
+    write_whole(
+        folder / RELAXED, _sealed(linking.emit(tuning.relaxed(program), target.RELAXED_FEATURES, facts))
+    )
 
 
 def compile_missing(folder: Path) -> None:
