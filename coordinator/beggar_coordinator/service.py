@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
 from random import SystemRandom
 from typing import NamedTuple, ParamSpec, TypeVar
 
@@ -20,6 +21,7 @@ from beggar_coordinator.results import auditing, settling
 from beggar_coordinator.results.pool import ReplayPool
 from beggar_coordinator.results.queue import ResultQueue
 from beggar_coordinator.settings import Settings
+from beggar_coordinator.software.offered import OfferedWheels
 from beggar_coordinator.software.wheel import own_wheel
 from beggar_coordinator.store import clock, erasing, packing, project
 from beggar_coordinator.store.access import Access
@@ -78,6 +80,7 @@ class Service:
         self.key, self.settings, self.store = key, settings, Access(store)
         self.results = ResultQueue(self.store, settings, pool)
         self.wheel, self._database = own_wheel(), store.path
+        self.offered = self.wheel and OfferedWheels(self.wheel, Path(store.path).parent)
         self._pool, self._chance = pool, SystemRandom()
         self._chore_thread, self._public_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._online: Sized = ()

@@ -16,19 +16,20 @@ from importlib import metadata
 from beggar import __version__
 from beggar_coordinator.software.package_files import package_files
 
+FOLDER = "software"  # in a URL, an export and a home
 _DISTRIBUTION = "beggar_at_home"
 _TAG = "py3-none-any"
-_INFO = f"{_DISTRIBUTION}-{__version__}.dist-info"
 _ABOUT_THE_FORMAT = f"Wheel-Version: 1.0\nGenerator: beggar\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
 
 
-def _metadata_files(installed: metadata.Distribution) -> Iterator[tuple[str, bytes]]:
+def _metadata_files(installed: metadata.Distribution) -> Iterator[tuple[str, str]]:
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
-        text = installed.read_text(name) or ""
-        if name == "METADATA":  # a checkout's version may have risen since it was installed
-            text = re.sub("(?m)^Version: .*", f"Version: {__version__}", text, count=1)
-        yield f"{_INFO}/{name}", text.encode()
-    yield f"{_INFO}/WHEEL", _ABOUT_THE_FORMAT.encode()
+        yield name, installed.read_text(name) or ""
+    yield "WHEEL", _ABOUT_THE_FORMAT
+
+
+def wheel_name(version: str) -> str:
+    return f"{_DISTRIBUTION}-{version}-{_TAG}.whl"
 
 
 def _record_line(name: str, data: bytes) -> str:
@@ -40,27 +41,37 @@ class Wheel:
     """The files are read at once, so that an upgrade beside a running server cannot get mixed in."""
 
     version = __version__
-    name = f"{_DISTRIBUTION}-{__version__}-{_TAG}.whl"
-    path = f"software/{name}"  # under the project's URL
 
     def __init__(self, installed: metadata.Distribution) -> None:
         self._files = {name: path.read_bytes() for name, path in package_files().items()}
-        self._files.update(_metadata_files(installed))
+        self._metadata = dict(_metadata_files(installed))
 
-    @cached_property
-    def data(self) -> bytes:
+    def packed_as(self, version: str) -> bytes:
         """It holds no dates or owners, so the same files give the same bytes."""
-        record = "".join(map(_record_line, self._files, self._files.values())) + f"{_INFO}/RECORD,,\n"
+        info = f"{_DISTRIBUTION}-{version}.dist-info"
+        about = re.sub("(?m)^Version: .*", f"Version: {version}", self._metadata["METADATA"], count=1)
+        texts = self._metadata | {"METADATA": about}
+        files = self._files | {f"{info}/{name}": text.encode() for name, text in texts.items()}
+        record = "".join(map(_record_line, files, files.values())) + f"{info}/RECORD,,\n"
         with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-            for name, data in (self._files | {f"{_INFO}/RECORD": record.encode()}).items():
+            for name, data in (files | {f"{info}/RECORD": record.encode()}).items():
                 entry = zipfile.ZipInfo(name)
                 entry.external_attr = 0o100644 << 16  # an ordinary file that all may read
                 archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
         return packed.getvalue()
 
     @cached_property
+    def data(self) -> bytes:
+        return self.packed_as(self.version)
+
+    @cached_property
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def path(self) -> str:
+        """Under the project's URL. It names these very bytes, as code can change and keep its version."""
+        return f"{FOLDER}/{self.sha256[:8]}/{wheel_name(self.version)}"
 
 
 def own_wheel() -> Wheel | None:

@@ -93,8 +93,8 @@ def _app(
         await Connection(websocket, service, gate, online).run()
 
     routes = [WebSocketRoute("/ws", volunteer), Route("/health", health), Route("/metrics", measures)]
-    if service.wheel:
-        routes.append(wheel_route(service.wheel))
+    if service.offered:
+        routes.append(wheel_route(service.offered))
     # Any site may read and submit, as an export on another host does. There are no cookies to abuse.
     anywhere = Middleware(
         CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], expose_headers=["*"]

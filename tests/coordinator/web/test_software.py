@@ -6,7 +6,10 @@ import json
 import mimetypes
 import os
 import shutil
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -50,6 +53,33 @@ def test_a_checkout_publishes_no_file_that_it_ignores(processes, tmp_path):
     assert "beggar/files.py" in names and not [name for name in names if "secret" in name]
     with pytest.raises(HTTPError, match="404"):
         build_opener(ProxyHandler({})).open(f"{url}/secret.key")
+
+
+def test_an_exports_install_line_outlives_an_upgrade(processes, tmp_path, export):
+    def fetch(path):
+        with build_opener(ProxyHandler({})).open(f"{upgraded.url}/{path}") as answer:
+            return answer.read()
+
+    before = processes.coordinator()
+    assert before.url and before.stop() == 0
+    offered = json.loads((export(before.home) / "project.json").read_text())["software"]
+    shutil.copytree(CHECKOUT / "shared", newer := tmp_path / "newer")
+    for part in ("client", "coordinator"):
+        shutil.copytree(CHECKOUT / part, newer, dirs_exist_ok=True)
+    about = newer / "beggar" / "__init__.py"
+    about.write_text(about.read_text().replace(__version__, "99.0.0"))
+    upgraded = processes.coordinator(env={"PYTHONPATH": str(newer)})
+    assert call(f"{upgraded.url}/api/project")[1]["software"]["version"] == "99.0.0"
+    assert (
+        hashlib.sha256(fetch(offered["url"].removeprefix(f"{before.url}/"))).hexdigest() == offered["sha256"]
+    )
+
+    released = "beggar_at_home-0.2.0-py3-none-any.whl"  # as the exports of that release name it
+    (tmp_path / released).write_bytes(fetch(f"software/{released}"))
+    install = "pip", "install", "--offline", "--no-deps", "--no-cache", "--python", sys.executable
+    uv = shutil.which("uv", path=Path(sys.executable).parent) or pytest.skip("it needs uv")
+    subprocess.run([uv, *install, "--target", tmp_path / "target", tmp_path / released], check=True)
+    assert "99.0.0" in (tmp_path / "target" / "beggar" / "__init__.py").read_text()
 
 
 def test_the_api_the_welcome_and_the_export_offer_the_same_wheel(served, export):
