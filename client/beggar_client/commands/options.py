@@ -41,7 +41,7 @@ cores_option = click.option(
     default=usable_cores,
     help="Threads to search with.  [default: all cores]",
 )
-_DEVICE_HELP = "Cores and any NVIDIA GPUs, cores alone, or GPUs alone.  [default: auto]"
+_DEVICE_HELP = "Cores and GPUs, cores alone, GPUs alone, or GPUs with one engine.  [default: auto]"
 device_option = click.option("--device", type=click.Choice(DEVICES, False), default="auto", help=_DEVICE_HELP)
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Work on this Dask scheduler's workers, in place of this machine."

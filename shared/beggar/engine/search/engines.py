@@ -28,11 +28,12 @@ class Engine(NamedTuple):
 
 
 GENERAL = Engine("general", CPU, "unsifted")
-ENGINES = (  # of each kind, the fastest first
+ENGINES = (  # a core's come fastest first; a GPU's are timed
     Engine("vector", CPU, "vector.sieve"),
     Engine("knockout", CPU, "knockout"),
     GENERAL,
-    Engine("cuda", GPU, "cuda.cards"),
+    Engine("cuda", GPU, "cuda.gpus"),
+    Engine("webgpu", GPU, "webgpu.gpus"),
 )
 DEVICES = AUTO, CPU, GPU, *(engine.name for engine in ENGINES if engine.kind == GPU)
 

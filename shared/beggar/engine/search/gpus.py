@@ -1,7 +1,12 @@
 """Which GPUs can search here, and why not if none can."""
 
 import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from itertools import chain
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -16,14 +21,27 @@ from beggar.game.rules import Setup
 log = logging.getLogger(__name__)
 
 _TESTED_PER_THREAD = 16
+_TRIAL_SECONDS, _TRIAL_THRESHOLD = 0.1, 10**6
+
+
+class _Passed(NamedTuple):
+    """A GPU that has passed its self-test with one engine."""
+
+    searcher: SieveSearcher
+    release: Callable[[], None]
+
+    @property
+    def model(self) -> str:
+        """Its name, without what one of NVIDIA's drivers adds and another does not."""
+        return self.searcher.name.casefold().removeprefix("nvidia ")
 
 
 class _Tested(NamedTuple):
-    """The GPUs that have passed their self-test, and why there are no more."""
+    """What came of testing one engine's GPUs."""
 
-    passed: tuple[SieveSearcher, ...] = ()
-    cards: tuple[str, ...] = ()  # their makers' names for them
-    reasons: tuple[str, ...] = ()
+    passed: tuple[_Passed, ...] = ()
+    faults: tuple[str, ...] = ()  # of GPUs that are there
+    absence: str = ""  # why none is
 
 
 def _brief(error: Exception) -> str:
@@ -31,34 +49,74 @@ def _brief(error: Exception) -> str:
 
 
 @cache
-def _with_gpus_of(engine: Engine, setup: Setup, earlier: _Tested) -> _Tested:
-    passed, cards, faults = list(earlier.passed), list(earlier.cards), []
+def _tested(engine: Engine, setup: Setup) -> _Tested:
     try:
-        openers = engine.sieves.openers(setup, earlier.cards)
+        openers = engine.sieves.openers(setup)
     except NoDeviceError as reason:
-        return earlier._replace(reasons=(*earlier.reasons, _brief(reason)))
-    if not engine.sieves.fits(setup):
-        return earlier._replace(reasons=(*earlier.reasons, f"the {engine.name} engine does not play {setup}"))
-    for number, opened in enumerate(openers, len(passed)):
+        return _Tested(absence=_brief(reason))
+    passed, faults = [], []
+    for sieve in (opened() for opened in openers):
+        gpu = SieveSearcher.of(engine, setup, sieve)
         try:
-            sieve = opened()
-            gpu = SieveSearcher.of(engine, setup, sieve._replace(name=f"GPU {number} ({sieve.name})"))
             if selftest.passes_at_scale(gpu, best_searcher(setup), _TESTED_PER_THREAD * sieve.width):
-                log.info("%s passed its self-test.", gpu.name)
-                passed.append(gpu)
-                cards.append(sieve.name)
-            else:
-                faults.append(f"{gpu.name} gave a wrong answer in its self-test")
-        except Exception as error:  # a driver or a compiler can raise anything
-            faults.append(f"GPU {number} failed its self-test ({_brief(error)})")
-    for fault in faults if passed else ():
-        log.warning("%s, and is left out.", fault)
-    return _Tested(tuple(passed), tuple(cards), (*earlier.reasons, *faults))
+                passed.append(_Passed(gpu, sieve.release))
+                continue
+            fault = "it gave a wrong answer"
+        except (BeggarError, OSError) as error:
+            fault = _brief(error)
+        faults.append(f"{gpu.name} failed the {engine.name} engine's self-test ({fault})")
+        sieve.release()
+    return _Tested(tuple(passed), tuple(faults))
 
 
 @cache
-def _say_once(reason: str) -> None:
-    log.info("Using no GPU: %s.", reason)
+def _trial_speed(gpu: SieveSearcher) -> float:
+    """Deals a second, over ever more seeds until they take long enough to time."""
+    count, speed, seconds = 2**10, 0.0, 0.0
+    with suppress(BeggarError):
+        while seconds < _TRIAL_SECONDS:
+            count, began = 4 * count, time.perf_counter()
+            gpu.sieve(0, min(count, gpu.piece), _TRIAL_THRESHOLD)
+            seconds = time.perf_counter() - began
+            speed = min(count, gpu.piece) / seconds
+    return speed
+
+
+def _each_once(passed: list[_Passed]) -> list[SieveSearcher]:
+    """A model that several engines see goes to the one that searches fastest with it."""
+    chosen: list[SieveSearcher] = []
+    for model in dict.fromkeys(gpu.model for gpu in passed):
+        offers: dict[Engine, list[_Passed]] = {}
+        for gpu in passed:
+            if gpu.model == model:
+                offers.setdefault(gpu.searcher.engine, []).append(gpu)
+        ranked = list(offers.values())
+        if len(ranked) > 1:
+            ranked.sort(key=lambda gpus: -sum(_trial_speed(gpu.searcher) for gpu in gpus))
+        chosen += [gpu.searcher for gpu in ranked[0]]
+        for gpu in chain.from_iterable(ranked[1:]):
+            gpu.release()
+    return chosen
+
+
+@cache
+def _say_once(level: int, text: str) -> None:
+    log.log(level, "%s.", text)
+
+
+@cache
+def _usable(engines: tuple[Engine, ...], setup: Setup) -> tuple[tuple[SieveSearcher, ...], str]:
+    """The GPUs, or else the reason why there are none."""
+    tested = [_tested(engine, setup) for engine in engines]
+    faults = [fault for each in tested for fault in each.faults]
+    chosen = _each_once([gpu for each in tested for gpu in each.passed])
+    gpus = tuple(replace(gpu, name=f"GPU {number} ({gpu.name})") for number, gpu in enumerate(chosen))
+    for gpu in gpus:
+        _say_once(logging.INFO, f"{gpu.name} passed the {gpu.engine.name} engine's self-test")
+    for fault in faults if gpus else ():
+        _say_once(logging.WARNING, fault)
+    absences = [each.absence for each in tested if each.absence]
+    return gpus, "; ".join(faults + absences) or f"no GPU engine plays {setup}"
 
 
 def check_fits(setup: Setup, device: str) -> None:
@@ -71,13 +129,13 @@ def gpu_searchers(setup: Setup, device: str, required: bool = True) -> tuple[Sie
 
     Having none is an error if they are `required` and the device has no cores. Otherwise the log says why.
     """
-    engines, tested, required = engines_for(device, GPU), _Tested(), required and not uses_cores(device)
-    if required:
+    if not (engines := engines_for(device, GPU)):
+        return ()
+    if required := required and not uses_cores(device):
         check_fits(setup, device)
-    for engine in engines:
-        tested = _with_gpus_of(engine, setup, tested)
-    if engines and not tested.passed:
-        if required:
-            raise BeggarError(f"cannot use --device {device}: {'; '.join(tested.reasons)}")
-        _say_once("; ".join(tested.reasons))
-    return tested.passed
+    gpus, reason = _usable(tuple(engine for engine in engines if engine.sieves.fits(setup)), setup)
+    if required and not gpus:
+        raise BeggarError(f"cannot use --device {device}: {reason}")
+    if not gpus:
+        _say_once(logging.INFO, f"Using no GPU: {reason}")
+    return gpus

@@ -95,7 +95,7 @@ def searchers(setup: Setup) -> list[SieveSearcher]:
     return [
         SieveSearcher.of(engine, setup, opened())
         for engine in fitting
-        for opened in engine.sieves.openers(setup, ())
+        for opened in engine.sieves.openers(setup)
     ]
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from beggar.engine.search.engines import AUTO, uses_cores
 from beggar.engine.search.job import Job
 from beggar.engine.search.searcher import Scope, Searcher
+from beggar.engine.sieves.interface import BusyError
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ class SearchThreads:
         self._jobs: deque[Job] = deque()
         self._speeds: dict[Searcher, float] = {}
         self._gpus: dict[Scope, tuple[Searcher, ...]] = {}
+        self._failed: set[Searcher] = set()
         self._changed = threading.Condition()
         self._closed = False
         self._threads: list[threading.Thread] = []
@@ -48,15 +50,18 @@ class SearchThreads:
             self._changed.notify_all()
 
     def add_gpus(self, gpus: Sequence[Searcher]) -> None:
-        """Each takes part in the jobs of its scope. One that was added before is passed over."""
+        """These take the jobs of their scope, in place of any earlier ones. One that has failed stays out."""
         with self._changed:
             for gpu in gpus:
+                self._gpus[gpu.scope] = tuple(other for other in gpus if other.scope == gpu.scope)
                 if gpu not in self._speeds:
-                    self._speeds[gpu], self._gpus[gpu.scope] = 0.0, (*self._gpus.get(gpu.scope, ()), gpu)
+                    self._speeds[gpu] = 0.0
                     self._start(partial(self._work_on_gpu, gpu))
+            self._changed.notify_all()
 
     def gpus_for(self, scope: Scope) -> tuple[Searcher, ...]:
-        return tuple(gpu for gpu in self._gpus.get(scope, ()) if gpu.engine.is_for(self._device))
+        sound = (gpu for gpu in self._gpus.get(scope, ()) if gpu not in self._failed)
+        return tuple(gpu for gpu in sound if gpu.engine.is_for(self._device))
 
     def cores_search(self, scope: Scope) -> bool:
         return uses_cores(self._device) or not self.gpus_for(scope)
@@ -114,17 +119,28 @@ class SearchThreads:
             began = time.perf_counter()
             try:
                 self._search(*next_slice)
-            except Exception as error:  # a driver can raise anything, as after a reset
+            except BusyError as busy:
+                self._give_way(*next_slice, busy.seconds)
+            except Exception as error:  # whatever it is, the cores can do without this GPU
                 return self._retire(*next_slice, error)
-            self._rest(0, began)
+            else:
+                self._rest(0, began)
         return None
+
+    def _give_way(self, job: Job, gpu: Searcher, taken: range, seconds: float) -> None:
+        log.debug("%s rests for %.0f s, as another program wants it.", gpu.name, seconds)
+        with self._changed:
+            self._speeds[gpu] = 0.0
+            job.give_back(taken)
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._closed, seconds)
 
     def _retire(self, job: Job, gpu: Searcher, taken: range, error: Exception) -> None:
         log.warning(
             "%s failed, and the search goes on without it: %s", gpu.name, " ".join(str(error).split())
         )
         with self._changed:
-            self._gpus[gpu.scope] = tuple(other for other in self._gpus[gpu.scope] if other is not gpu)
+            self._failed.add(gpu)
             job.give_back(taken)
             self._changed.notify_all()
 

@@ -8,7 +8,6 @@ Only the court cards are kept, each in a row of its own. A card's byte is its pl
 debt less one. So all places and numbers of cards go in steps of _CARD, and the ring wraps as a byte does.
 """
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -249,7 +248,7 @@ def fits(setup: Setup) -> bool:
     return setup.rules == KNOCKOUT and setup.deck.size <= MAX_CARDS
 
 
-def openers(setup: Setup, in_use: Sequence[str]) -> list[Opener]:
+def openers(setup: Setup) -> list[Opener]:
     return widest_first("knockout engine", partial(sieve, setup))
 
 

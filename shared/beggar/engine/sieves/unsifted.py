@@ -1,7 +1,5 @@
 """The sieve that passes every game, so that the general player counts them all."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from beggar.engine.exact.dealing import Numbers
@@ -19,5 +17,5 @@ def _every_offset(_start: int, count: int, _threshold: int) -> Numbers:
     return np.arange(count)
 
 
-def openers(setup: Setup, in_use: Sequence[str]) -> list[Opener]:
+def openers(setup: Setup) -> list[Opener]:
     return [lambda: Sieve("general engine", _every_offset, 2**16, 1)]

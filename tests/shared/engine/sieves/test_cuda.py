@@ -1,6 +1,5 @@
-"""The CUDA engine: in the simulator, through NVIDIA's compiler, and on a real GPU where there is one."""
+"""The CUDA engine: in the simulator, and through NVIDIA's compiler."""
 
-import json
 import os
 import re
 import subprocess
@@ -10,95 +9,119 @@ from types import SimpleNamespace
 
 import pytest
 
-from beggar.engine.search import gpus
 from beggar.engine.search.choosing import best_searcher
+from beggar.engine.search.gpus import gpu_searchers
 from beggar.engine.search.searcher import general_searcher
-from beggar.engine.search.sweep import sweep
-from beggar.engine.sieves.cuda import cards
+from beggar.engine.sieves.cuda import gpus
+from beggar.engine.sieves.gpu import host
+from beggar.engine.sieves.interface import NoDeviceError
 from beggar.game.cards import CAMICIA, STANDARD, Deck
 from beggar.game.rules import Setup
 from support.extras import cuda_extra
+from support.gpus import SIMULATED, fresh_gpus, tell, untested
 from support.known import LOOPY, SMALL
-from support.processes import CHECKOUT, run, run_json
-
-SIMULATED = (str(CHECKOUT / "tests" / "support" / "simulated.py"),)
-SEARCH = "search", "--start", 2**32 - 150, "--count", 300, "--min-cards", 700
-NO_GPU = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+from support.processes import PATIENCE
 
 
-@pytest.fixture(autouse=True)
-def the_cuda_extra():
+@pytest.fixture(scope="module", autouse=True)
+def one_process():
     if "numba-cuda" not in cuda_extra():
         pytest.skip("numba-cuda has no wheels for this system or this Python")
     if not find_spec("numba_cuda"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests need the cuda extra")
+    with fresh_gpus(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("beggar.engine.sieves.gpu.process.PATIENCE", PATIENCE)  # the simulator is slow
+        yield
 
 
-def assert_simulator_agrees(*cases, buffer=4096, threads=4):
-    """Each case is a deck, a start, a count and some thresholds. Return what the simulator said of each."""
-    sent = [(deck.cards, start, count, buffer, threads, *rest) for deck, start, count, *rest in cases]
-    done = run("compare", json.dumps(sent), program=SIMULATED)
-    assert done.returncode == 0, done.stderr
-    answers = json.loads(done.stdout)
-    for (deck, start, count, *thresholds), answer in zip(cases, answers, strict=True):
-        setup = Setup(deck=deck)
-        assert cards.fits(setup) and answer["launches"]
-        for threshold, finds in zip(thresholds, answer["finds"], strict=True):
-            for engine in (best_searcher(setup), general_searcher(setup)):
-                assert list(map(tuple, finds)) == engine.search(start, count, threshold), (
-                    deck,
-                    start,
-                    threshold,
-                )
-    return answers
+def agreed_finds(deck, start, count, threshold):
+    setup = Setup(deck=deck)
+    finds = untested("cuda", SIMULATED, setup).search(start, count, threshold)
+    for engine in best_searcher(setup), general_searcher(setup):
+        assert finds == engine.search(start, count, threshold)
+    return finds
 
 
-def test_standard_deals_at_the_edges_of_ranges_blocks_and_seeds():
-    ranges = (0, 1), (12345, 17), (2**32 - 133, 277), (2**64 - 5, 70), (2**128 - 115, 115), (2**128 - 1, 1)
-    assert_simulator_agrees(*[(STANDARD, *each, 74, 300) for each in ranges])
+@pytest.mark.parametrize(
+    ("start", "count"),
+    [(0, 1), (12345, 17), (2**32 - 133, 277), (2**64 - 5, 70), (2**128 - 115, 115), (2**128 - 1, 1)],
+)
+def test_standard_deals_at_the_edges_of_ranges_blocks_and_seeds(start, count):
+    for threshold in 74, 300:
+        agreed_finds(STANDARD, start, count, threshold)
 
 
 def test_a_game_is_found_at_exactly_its_length():
-    (answer,) = assert_simulator_agrees((STANDARD, 26738245 - 20, 41, 3449, 3450))
-    assert answer["finds"] == [[[26738245, 3449, False]], []]
+    assert agreed_finds(STANDARD, 26738245 - 20, 41, 3449) == [(26738245, 3449, False)]
+    assert agreed_finds(STANDARD, 26738245 - 20, 41, 3450) == []
 
 
 def test_loops_pass_at_any_threshold():
     loop = next(find.seed for find in best_searcher(SMALL).search(0, 10**7, 10**9))
-    answers = assert_simulator_agrees(
-        (LOOPY.deck, 0, 40, 10**9), (SMALL.deck, max(0, loop - 50), 100, 200, 10**9)
-    )
-    assert all(any(is_loop for *_, is_loop in answer["finds"][-1]) for answer in answers)
+    for finds in (
+        agreed_finds(LOOPY.deck, 0, 40, 10**9),
+        agreed_finds(SMALL.deck, max(0, loop - 50), 100, 10**9),
+    ):
+        assert any(find.is_loop for find in finds)
 
 
-def test_decks_at_the_kernels_limits():
-    counts = (
+@pytest.mark.parametrize(
+    "counts",
+    [
+        CAMICIA.counts,
         (47, 4, 4, 4, 4),
         (60, 1, 1, 0, 1),
         (60, 0, 0, 0, 1),
         (3, 4, 4, 4, 4),
         (30, 0, 0, 0, 16),
         (21, 5, 0, 3, 1),
-    )
-    decks = [CAMICIA, *map(Deck, counts)]
-    assert_simulator_agrees(
-        *[(deck, 7, 120, 2 * deck.plain + 2 + deck.size * (len(deck.courts) > 1)) for deck in decks]
-    )
+    ],
+)
+def test_decks_at_the_kernels_limits(counts):
+    deck = Deck(counts)
+    agreed_finds(deck, 7, 120, 2 * deck.plain + 2 + deck.size * (len(deck.courts) > 1))
+
+
+def test_decks_past_the_kernels_limits():
     assert not any(
         map(
-            cards.fits,
+            gpus.fits,
             (Setup(deck=Deck((61, 1, 0, 0, 0))), Setup(deck=Deck((9, 17, 0, 0, 0))), Setup("knockout")),
         )
     )
 
 
 def test_a_full_block_of_threads():
-    assert_simulator_agrees((SMALL.deck, 0, 700, 150), threads=128)
+    tell(SIMULATED, "set_threads", 128)
+    try:
+        assert agreed_finds(SMALL.deck, 0, 400, 120)
+    finally:
+        tell(SIMULATED, "set_threads", 4)
 
 
-def test_an_overflow_of_the_buffer_loses_nothing():
-    (answer,) = assert_simulator_agrees((STANDARD, 0, 150, 400), buffer=3)
-    assert answer["launches"][0] > len(answer["finds"][0]) > 3
+def test_an_overflow_of_the_buffer_loses_nothing(monkeypatch):
+    monkeypatch.setattr(host, "ROOM", 3)
+    assert len(agreed_finds(STANDARD, 0, 150, 400)) > host.ROOM
+
+
+def test_the_launches_are_sent_before_any_sleep():
+    agreed_finds(STANDARD, 0, 5, 400)
+    assert tell(SIMULATED, "last_wait") == ["query", "sleep", "query"]
+
+
+def test_the_simulated_gpu_passes_its_self_test(monkeypatch):
+    monkeypatch.setattr(gpus, "DRIVER", SIMULATED)
+    monkeypatch.setattr(gpus, "_has_driver", lambda: True)
+    (gpu,) = gpu_searchers(Setup(deck=Deck.of("---------JJQK")), "cuda")  # a small deck's test is quicker
+    assert gpu.name == "GPU 0 (the CUDA simulator)"
+
+
+def test_the_driver_starts_with_this_numpy():
+    """With no NVIDIA driver it gets as far as asking for one."""
+    try:
+        host.adapters(gpus.DRIVER)
+    except NoDeviceError as reason:
+        assert re.match("CUDA did not start .*(?i:driver)", str(reason))
 
 
 @pytest.mark.parametrize("architecture", [75, 90])
@@ -121,46 +144,3 @@ def test_the_kernel_compiles_with_no_local_memory(architecture, tmp_path, monkey
     assert not re.search(
         r"\.f(32|64)\b", ptx
     )  # numba makes a float of a signed and an unsigned 64-bit number
-
-
-def test_the_command_gives_the_same_games_on_the_simulated_gpu():
-    search = *SEARCH, "--deck", "---------JJQK", "--min-cards", 60  # the self-test is quicker on a small deck
-    report = run_json(*search, "--device", "cuda", program=SIMULATED)
-    assert report["games"] == run_json(*search, "--device", "cpu")["games"] != []
-    assert report["gpus"] == [report["engine"]] == ["GPU 0 (the CUDA simulator)"]
-
-
-@pytest.mark.parametrize(
-    ("options", "why"),
-    [
-        ({"env": NO_GPU}, "no NVIDIA driver|sees no GPU"),
-        ({"program": (*SIMULATED, "wrong")}, "gave a wrong answer"),
-    ],
-)
-def test_without_a_sound_gpu_auto_says_why_and_cuda_is_an_error(options, why):
-    auto, cuda = (run(*SEARCH, "--json", "--device", device, **options) for device in ("auto", "cuda"))
-    assert re.search(f"Using no GPU: .*({why})", auto.stderr)
-    assert (json.loads(auto.stdout)["gpus"], len(json.loads(auto.stdout)["games"]) > 0) == ([], True)
-    assert (cuda.returncode, cuda.stdout) == (1, "")
-    assert re.fullmatch(f"Error: cannot use --device cuda: .*({why}).*\n", cuda.stderr)
-
-
-def test_every_command_refuses_cuda_without_a_gpu(coordinator, tmp_path):
-    for command in (
-        ("bench",),
-        ("solo", "--home", tmp_path / "a"),
-        ("join", coordinator.url, "--home", tmp_path / "b"),
-    ):
-        done = run(*command, "--device", "cuda", env=NO_GPU)
-        assert (done.returncode, "Error: cannot use --device cuda" in done.stderr) == (1, True)
-    assert coordinator.sql("SELECT 1 FROM units WHERE state = 'leased'") == []
-    done = run("search", "--device", "cuda", "--rules", "knockout")
-    assert (done.returncode, "plays only classic" in done.stderr) == (2, True)
-
-
-def test_a_real_gpu_agrees_with_the_processor(full):
-    if not (found := gpus.gpu_searchers(Setup(), "auto")):
-        pytest.skip("it needs an NVIDIA GPU")
-    seeds = 2**31, 2**32 if full else 2**27, 2400
-    expected = [find for _, finds in sweep(best_searcher(Setup()), *seeds, os.cpu_count()) for find in finds]
-    assert [gpu.search(*seeds) == expected for gpu in found] == [True] * len(found)

@@ -28,6 +28,7 @@ _RING = 2 * THREADS
 _STEPS_PER_REFILL = 10  # fewer cost more in refills, and more in idle threads
 _COURT = 2 << 8  # in a tally
 _LEADER, _LEADER_DEBTS, _OTHER, _OTHER_DEBTS, _LEADER_COURTS, _DEAL_WORDS = range(6)
+_FINISHED, _PASSED, _OFFSETS = range(3)  # in a report
 
 SIGNATURE = types.void(
     types.uint32[::1], *[types.int32] * 2, *[types.uint32] * 2, *[types.int32] * 3, types.uint32[::1]
@@ -173,11 +174,11 @@ def _play_round(game: _Game, empty: int, whole: int) -> tuple[_Game, bool]:
 
 
 @_device
-def _note_passed(passed: Any, offset: int) -> None:
+def _note_passed(report: Any, offset: int) -> None:
     """The count goes on past the buffer's end, so that the host can tell."""
-    place = u32(u32(cuda.atomic.add(passed, 0, 1)) + 1)
-    if place < passed.size:
-        passed[place] = offset
+    place = u32(u32(cuda.atomic.add(report, _PASSED, 1)) + _OFFSETS)
+    if place < report.size:
+        report[place] = offset
 
 
 def sieve(
@@ -189,9 +190,9 @@ def sieve(
     count: int,
     per_block: int,
     least_cards: int,
-    passed: Any,
+    report: Any,
 ) -> None:
-    """Count in `passed[0]`, and list after it, all games that lay `least_cards` while undecided."""
+    """Count the games finished, and count and list those that lay `least_cards` while undecided."""
     ring = cuda.shared.array((_DEAL_WORDS, _RING), types.uint32)
     takings = cuda.shared.array(1, types.int32)
     thread, threads, first = i32(cuda.threadIdx.x), i32(cuda.blockDim.x), i32(cuda.blockIdx.x * per_block)
@@ -200,13 +201,14 @@ def sieve(
     whole = i32(2 * empty + size + courts * _COURT)  # that of two hands with no pile
     nothing = _Cards(u64(0), u32(0))
     game, is_idle = _Game(nothing, empty, nothing, empty, nothing, i32(0), i32(0)), True
-    dealt = taken = number = i32(0)  # the first two are the same in every thread
+    dealt = taken = number = finished = i32(0)  # the first two are the same in every thread
     if thread == 0:
         takings[0] = 0
 
     while True:
         idle = i32(cuda.syncthreads_count(i32(is_idle)))
         if taken >= total and idle == threads:
+            cuda.atomic.add(report, _FINISHED, u32(finished))
             return
         if dealt < min(i32(taken + idle), total):
             seed, slot = u32(first_seed + first + dealt + thread), u32((dealt + thread) & _RING - 1)
@@ -221,5 +223,6 @@ def sieve(
         if not is_idle:
             game, is_idle = _play_round(game, empty, whole)
             if game.cards >= least_cards:
-                _note_passed(passed, u32(first + number))
+                _note_passed(report, u32(first + number))
                 is_idle = True
+            finished = i32(finished + i32(is_idle))

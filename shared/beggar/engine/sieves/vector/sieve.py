@@ -4,7 +4,6 @@ A lane drops its game once that is decided (see `early_exit`). A game that may s
 passes the sieve, and the general engine then counts it exactly or proves it a loop.
 """
 
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -172,7 +171,7 @@ def fits(setup: Setup) -> bool:
     return setup.rules in RULE_SETS and holds(setup.players, setup.deck.plain, len(setup.deck.courts))
 
 
-def openers(setup: Setup, in_use: Sequence[str]) -> list[Opener]:
+def openers(setup: Setup) -> list[Opener]:
     return widest_first("vector engine", partial(sieve, setup.deck))
 
 

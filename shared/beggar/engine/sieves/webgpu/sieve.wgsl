@@ -9,10 +9,11 @@
 //
 //     bits 28 to 31   the court cards before it, modulo 16
 //     bit  27         the seat; the leader's is 0
-//     bits 4 to 26    all the cards before it
-//     bits 0 to 3     in the mark of a court card, its debt
+//     bits 24 to 26   the thread's number divided by 8, which spares a shift in each address
+//     bits 5 to 23    all the cards before it
+//     bits 0 to 4     in the mark of a court card, its debt
 //
-// Only the marks of court cards are stored, in a ring for each player, and a mark's top five bits are its
+// Only the marks of court cards are stored, in a ring for each player, and a mark's top byte is its
 // slot. Each one laid goes into both rings, where it would lie if that player won the pile. So picking up
 // moves no cards: the winner's stream grows over them, and the loser's are written over.
 
@@ -41,12 +42,13 @@ struct Report {
 const THREADS = 64u;
 const SEEDS_PER_GROUP = 4096u;
 
-const CARD = 1u << 4u;
-const HALF_CARD = CARD / 2u; // more than any debt
+const CARD = 1u << 5u;
+const MARGIN = CARD / 4u; // a part of a card, which keeps debts from tipping a comparison
+const SLOT = 1u << 24u;
 const SEAT = 1u << 27u;
 const COURT = 1u << 28u;
 
-var<workgroup> rings: array<array<u32, THREADS>, 32>; // a column for each thread, so no two share a bank
+var<workgroup> rings: array<array<u32, 8>, 256>; // interleaved, so that no two threads share a bank
 var<workgroup> seeds_taken: atomic<u32>;
 var<private> thread: u32;
 
@@ -55,17 +57,17 @@ fn card_count() -> u32 { return PLAIN + court_count(); }
 fn leaders_cards() -> u32 { return (card_count() + 1u) / 2u; }
 fn whole_deck() -> u32 { return court_count() * COURT + card_count() * CARD; }
 
-fn slot_of(mark: u32) -> u32 { return mark >> 27u; }
-fn keep(mark: u32) { rings[slot_of(mark)][thread] = mark; }
-fn next_court(mark: u32) -> u32 { return rings[slot_of(mark)][thread]; }
+fn slot_of(mark: u32) -> u32 { return mark >> 24u; }
+fn keep(mark: u32) { rings[slot_of(mark)][thread % 8u] = mark; }
+fn next_court(mark: u32) -> u32 { return rings[slot_of(mark)][thread % 8u]; }
 
 // ---- Playing ----
 
 // The owner laid the last court card, and the payer owes for it.
 struct Game {
-    owner_at: u32, // the middle of the owner's top card, so that debts cannot tip a comparison
+    owner_at: u32, // the owner's top card, plus MARGIN and the debt
     owner_court: u32, // the owner's next court card
-    paid_at: u32, // the payer's top card, once the debt is paid in full
+    paid_at: u32, // the payer's top card once the debt is paid in full, less the debt
     payer_court: u32,
     payer_end: u32, // of the payer's stream
     ends: u32, // of both streams, added up
@@ -82,12 +84,12 @@ fn play_step() {
     let owner_lays = owner_gap < spare;
 
     // After a pick-up the two streams hold the whole deck between them.
-    game.ends = select(game.ends, game.paid_at + game.owner_at + (whole_deck() - HALF_CARD), spare >= 0);
+    game.ends = select(game.ends, game.paid_at + game.owner_at + (whole_deck() - MARGIN), spare >= 0);
     let owner_end = game.ends - game.payer_end;
 
     let court = select(game.payer_court, game.owner_court, owner_lays);
     let owner_stops = game.owner_at + u32(max(spare, -i32(CARD))) + CARD;
-    let payer_stops = game.paid_at + u32(owner_gap) + HALF_CARD;
+    let payer_stops = game.paid_at + u32(owner_gap) + 2u * MARGIN;
     let other_at = select(owner_stops, payer_stops, owner_lays) & ~(CARD - 1u);
     game.clock = court + other_at + whole_deck();
     keep(game.clock - game.payer_end);
@@ -96,10 +98,10 @@ fn play_step() {
     let debt = court & (CARD - 1u);
     game.payer_court = select(game.owner_court, game.payer_court, owner_lays);
     game.payer_end = select(owner_end, game.payer_end, owner_lays);
-    game.paid_at = other_at + debt * CARD;
-    game.owner_at = (court ^ debt) + (COURT + CARD + HALF_CARD);
+    game.paid_at = other_at + debt * (CARD - 1u);
+    game.owner_at = court + (COURT + CARD + MARGIN);
     game.owner_court = next_court(game.owner_at);
-    game.is_decided |= other_at >> 24u == game.payer_end >> 24u; // the new payer holds no court card
+    game.is_decided |= slot_of(other_at) == slot_of(game.payer_end); // the new payer holds no court card
 }
 
 // Return the clock when the game was decided, or a step later, as the first step of nonsense only adds cards.
@@ -111,13 +113,14 @@ fn play_two_steps(clock: u32) -> u32 {
 }
 
 // Neighbouring threads wait while one deals, so shorter rounds cost more in deals, and longer in nonsense.
-const ROUND = 4u; // times 12 steps
+const ROUND = 2u; // times 24 steps
+
+fn play_six_steps(clock: u32) -> u32 { return play_two_steps(play_two_steps(play_two_steps(clock))); }
 
 fn play_round(clock_before: u32) -> u32 {
     var clock = clock_before;
     for (var part = 0u; part < ROUND; part++) {
-        clock = play_two_steps(play_two_steps(play_two_steps(clock)));
-        clock = play_two_steps(play_two_steps(play_two_steps(clock)));
+        clock = play_six_steps(play_six_steps(play_six_steps(play_six_steps(clock))));
     }
     return clock;
 }
@@ -126,7 +129,7 @@ fn play_round(clock_before: u32) -> u32 {
 
 // The court cards put into the row so far. Each has one byte of each field.
 struct Row {
-    places: vec4u, // plus 128, which a subtraction leaves only if it would not borrow
+    places: vec4u, // from FIRST_PLACE
     plain_before: vec4u,
     in_use: vec4u, // 128 for each of them
 }
@@ -134,6 +137,7 @@ struct Row {
 var<private> row: Row;
 
 const EACH_BYTE = 0x01010101u;
+const FIRST_PLACE = 128u; // so that a subtraction borrows from this bit, and not from the next byte
 
 fn total(words: vec4u) -> u32 { return words.x + words.y + words.z + words.w; }
 
@@ -169,8 +173,8 @@ fn keep_court(number: u32, slots: u32, places: u32) {
     if number < court_count() {
         let debt = 1u + u32(number >= JACKS) + u32(number >= JACKS + QUEENS) + u32(number >= court_count() - ACES);
         let shift = 8u * (number % 4u);
-        let slot = (slots >> shift) & 31u;
-        rings[slot][thread] = slot * SEAT + (((places >> shift) & 63u) * CARD + debt);
+        let slot = (slots >> shift) & 255u;
+        rings[slot][thread % 8u] = slot * SLOT + (((places >> shift) & 255u) * CARD + debt);
     }
 }
 
@@ -184,7 +188,7 @@ fn keep_four_courts(first: u32, slots: u32, places: u32) {
 // Both streams count from the start of the row. A game begins as a trick that the leader has won.
 // The calls are written out, as only then does every compiler work out what depends on a card's number.
 fn deal(seed: u32) {
-    row = Row(vec4u(128u * EACH_BYTE), vec4u(), vec4u());
+    row = Row(vec4u(FIRST_PLACE * EACH_BYTE), vec4u(), vec4u());
     insert_pair(0u, seed);
     insert_pair(1u, seed);
     insert_pair(2u, seed);
@@ -195,18 +199,20 @@ fn deal(seed: u32) {
     insert_pair(7u, seed);
 
     let in_second_hand = from_place(leaders_cards());
-    let slots = ((row.places - row.plain_before - row.in_use) << vec4u(1)) + (in_second_hand >> vec4u(7));
+    let courts_before = (row.places - row.plain_before) & vec4u(15u * EACH_BYTE);
+    let slots = courts_before * (COURT / SLOT) + in_second_hand / (128u / (SEAT / SLOT)) + thread / 8u * EACH_BYTE;
     keep_four_courts(0u, slots.x, row.places.x);
     keep_four_courts(4u, slots.y, row.places.y);
     keep_four_courts(8u, slots.z, row.places.z);
     keep_four_courts(12u, slots.w, row.places.w);
 
     let leaders_courts = court_count() - total(countOneBits(in_second_hand));
-    game.owner_at = HALF_CARD;
+    let top = thread / 8u * SLOT + FIRST_PLACE * CARD;
+    game.owner_at = top + MARGIN;
     game.owner_court = next_court(game.owner_at);
-    game.paid_at = leaders_courts * COURT + SEAT + leaders_cards() * CARD;
+    game.paid_at = top + leaders_courts * COURT + SEAT + leaders_cards() * CARD;
     game.payer_court = next_court(game.paid_at);
-    game.payer_end = whole_deck() + SEAT;
+    game.payer_end = top + whole_deck() + SEAT;
     game.is_decided = leaders_courts == 0u || leaders_courts == court_count();
 }
 
@@ -227,7 +233,7 @@ fn sieve(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) i
     }
     workgroupBarrier();
     let end = min(launch.count, (group.x + 1u) * SEEDS_PER_GROUP);
-    let passing_clock = (launch.least_cards + leaders_cards() + card_count() - 1u) * CARD;
+    let passing_clock = (2u * FIRST_PLACE + leaders_cards() + card_count() + launch.least_cards - 1u) * CARD;
 
     var offset = 0u;
     var clock = 0u;
@@ -243,7 +249,7 @@ fn sieve(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) i
             clock = 0u;
         }
         clock = play_round(clock);
-        if clock % SEAT >= passing_clock {
+        if clock % SLOT >= passing_clock {
             note_passed(offset);
             game.is_decided = true;
         }
