@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.async_api import async_playwright
 
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.tui.app import BeggarApp
 from beggar_client.tui.events import EventLog
 from beggar_client.volunteer.home import Home
@@ -30,7 +30,7 @@ async def picture_page(url: str) -> None:
 
 async def screenshot(folder: Path) -> str:
     events, coordinator = EventLog.install(), LocalCoordinator(folder / "coordinator", 0)
-    volunteer = Volunteer(Home(folder), Settings([folder / "settings.toml"]))
+    volunteer = Volunteer(Home(folder), Layers([folder / "settings.toml"]))
     volunteer.home.memory.was_welcomed = True
     address = coordinator.watch(volunteer.fail)
     work = asyncio.create_task(volunteer.run(address, is_local=True))

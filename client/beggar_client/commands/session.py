@@ -10,7 +10,7 @@ from beggar.cli_support.logs import log_to_stderr
 from beggar_client.commands.stopping import Stopper
 from beggar_client.commands.terminal import watch_terminal
 from beggar_client.network.address import Address
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.volunteer.home import Home
 from beggar_client.volunteer.local_coordinator import LocalCoordinator
 from beggar_client.volunteer.progress_log import log_progress
@@ -27,7 +27,7 @@ def _log_to_file(home: Home) -> None:
 
 async def run_session(
     home: Home,
-    settings: Settings,
+    settings: Layers,
     project: Address | LocalCoordinator,
     units: int | None,
     headless: bool,

@@ -94,7 +94,7 @@ def settings_command(home: Path, as_json: bool, **flags: Any) -> None:
     settings = open_settings(home, flags)
     if changes := given(flags):
         save_settings(home, settings, changes)
-    values = settings.current.model_dump()
+    values = vars(settings.current)
     lines = [
         f"# {settings.file}",
         *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items()),

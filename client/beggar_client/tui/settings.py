@@ -63,7 +63,7 @@ class SettingsForm(VerticalScroll, can_focus=False):
         yield Line("Enter saves a field, and so does leaving it. Esc leaves the form.", id="saved")
 
     def on_show(self) -> None:
-        values = self._volunteer.settings.current.model_dump()
+        values = vars(self._volunteer.settings.current)
         self._shown = {key: str(values[key]) for key in _FIELDS} | {key: values[key] for key in _SWITCHES}
         for key in _FIELDS:
             self.query_one(f"#{key}", Input).value = self._shown[key]

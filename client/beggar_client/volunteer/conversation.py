@@ -19,7 +19,7 @@ from beggar_client.network.connection import Identity
 from beggar_client.network.dialling import OfflineError
 from beggar_client.network.link import Route
 from beggar_client.network.retries import LONGEST_WAIT
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.volunteer.held_unit import HeldUnit
 from beggar_client.volunteer.home import Home
 from beggar_client.volunteer.notices import Notices
@@ -40,7 +40,7 @@ class Conversation:
     def __init__(
         self,
         home: Home,
-        settings: Settings,
+        settings: Layers,
         stock: Stock,
         notices: Notices,
         units_wanted: Callable[[], int],

@@ -38,8 +38,7 @@ def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
     """What `beggar status --json` prints."""
     has_answered, memory = orders.send(home, orders.Order()), read_memory(home)
     status = Status.load(home) if has_answered else _last_status(home, memory)
-    # A coordinator that lists no machines is of version 0.1, and would count a visitor as one.
-    if status.machines and status.project in memory.pins:
+    if status.project in memory.pins:
         with suppress(OfflineError, BeggarError):
             status.note(asyncio.run(Visitor(home, preferences).read_standing(status.project)))
     return {

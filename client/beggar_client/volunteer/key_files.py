@@ -8,18 +8,18 @@ from beggar.errors import BeggarError, InputError
 from beggar.files import write_whole
 from beggar.protocol.keys import Key
 from beggar.text import decode_text
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.settings.own_files import give_to_owner
 from beggar_client.volunteer.home import KEY_FILE, Home
 
 
-def export_identity(key: Key, settings: Settings, file: Path) -> None:
+def export_identity(key: Key, settings: Layers, file: Path) -> None:
     key.save(file)
     profile = f"Name: {settings.current.name}\nTeam: {settings.current.team}\n"  # PEM allows text around it
     write_whole(file, file.read_bytes() + profile.encode())
 
 
-def import_identity(file: Path, home: Path, settings: Settings) -> tuple[Key, Path | None]:
+def import_identity(file: Path, home: Path, settings: Layers) -> tuple[Key, Path | None]:
     """Return the key, and where any that it replaces is now kept."""
     try:
         key = Key.load(file)

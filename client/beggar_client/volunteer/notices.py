@@ -22,7 +22,7 @@ from beggar.text import counted, public_name, short_number
 from beggar.work.kinds import kind_of
 from beggar_client.network.address import Address
 from beggar_client.volunteer import statements
-from beggar_client.volunteer.status import Status, best_game
+from beggar_client.volunteer.status import Status
 from beggar_client.volunteer.upgrades import upgrade_notice
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ def _new_best(standing: Standing, before: _Bests, volunteer: str) -> NewBest | N
     now = _Bests.of(standing)
     leader = standing.games[0] if now.project > before.project else None
     if now.personal > before.personal:
-        game, text = best_game(standing, volunteer), f"A new personal best: {now.personal:,} cards"
+        game, text = standing.best, f"A new personal best: {now.personal:,} cards"
         is_first = now.personal >= now.project
     elif leader and leader.volunteer != volunteer:
         game, is_first = leader, True
@@ -65,11 +65,11 @@ def _new_best(standing: Standing, before: _Bests, volunteer: str) -> NewBest | N
     return NewBest(f"{text}, the {whose} longest!" if is_first else f"{text}.", game, is_first)
 
 
-def _new_loops(standing: Standing, volunteer: str) -> NewBest | None:
+def _new_loops(standing: Standing) -> NewBest | None:
     if not standing.new_loops:
         return None
     text = f"You built {counted(standing.new_loops, 'loop')} that the project did not have!"
-    return NewBest(text, best_game(standing, volunteer), True)
+    return NewBest(text, standing.best, True)
 
 
 class Notices:
@@ -173,7 +173,7 @@ class Notices:
     def _tell_of_bests(self, standing: Standing) -> None:
         before = self._bests.get(standing.campaign)
         best = _new_best(standing, before, self.volunteer) if before else None
-        if best := best or _new_loops(standing, self.volunteer):
+        if best := best or _new_loops(standing):
             self.new_best = best
             log.info("%s", f"{best.text} {best.game.deal}" if best.game else best.text)
         if before or len(self._bests) < _MOST_CAMPAIGNS:

@@ -13,16 +13,11 @@ from beggar_client.settings.own_files import write_own
 _FILE = "status.json"
 
 
-class Machine(BaseModel):
+class SavedMachine(BaseModel):
     machine: str  # in hex
     client: str
     last_hello: float
     last_result: float  # 0 if it has sent none
-
-
-def best_game(standing: Standing, volunteer: str) -> ListedGame | None:
-    """A coordinator of version 0.1 names it only if it is among the project's longest."""
-    return standing.best or next((game for game in standing.games if game.volunteer == volunteer), None)
 
 
 class Status(BaseModel):
@@ -48,7 +43,7 @@ class Status(BaseModel):
     campaign: str = ""  # the project's first, which `best` is from
     best_cards: int = 0
     best: ListedGame | None = None
-    machines: tuple[Machine, ...] = ()
+    machines: tuple[SavedMachine, ...] = ()
 
     def note(self, standing: Standing) -> None:
         self.heard, self.name, self.credit = time.time(), standing.name, standing.credit
@@ -56,10 +51,10 @@ class Status(BaseModel):
         is_first = bool(standing.machines)  # on its connection
         if is_first or self.campaign in ("", standing.campaign):
             self.campaign, self.best_cards = standing.campaign, standing.personal_best
-            self.best = best_game(standing, self.volunteer)
+            self.best = standing.best
         if is_first:
             self.machines = tuple(
-                Machine.model_validate(each.model_dump() | {"machine": each.machine.hex()})
+                SavedMachine.model_validate(each.model_dump() | {"machine": each.machine.hex()})
                 for each in standing.machines
             )
 

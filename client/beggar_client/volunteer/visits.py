@@ -1,7 +1,6 @@
 """Short connections that commands make: to change a profile, to read a standing, and to leave."""
 
 import asyncio
-import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -24,27 +23,25 @@ class Visitor:
     def __init__(self, home: Path, preferences: Preferences) -> None:
         self._memory, self._proxy = read_memory(home), preferences.proxy
         key, machine = Key.load(home / KEY_FILE), bytes.fromhex(self._memory.machine)
-        self._client = Identity(key, machine, preferences.name, preferences.team)
-        # A coordinator of version 0.1 knows no visitors, and would take this for the running client.
-        self._visitor = self._client._replace(machine=hashlib.sha256(machine.hex().encode()).digest()[:16])
+        self._identity = Identity(key, machine, preferences.name, preferences.team)
 
     @asynccontextmanager
-    async def _connect(self, url: str, identity: Identity, seconds: float) -> AsyncIterator[Connection]:
+    async def _connect(self, url: str, seconds: float) -> AsyncIterator[Connection]:
         try:
             async with (
                 asyncio.timeout(seconds),
-                open_connection(Address(url), identity, self._proxy) as opened,
+                open_connection(Address(url), self._identity, self._proxy) as opened,
             ):
                 yield opened
         except TimeoutError:
             raise OfflineError("it did not answer in time") from None
 
     async def change_profile(self, url: str, changed: tuple[str, ...], forget: bool) -> None:
-        async with self._connect(url, self._visitor, _SECONDS) as connection:
+        async with self._connect(url, _SECONDS) as connection:
             await connection.greet(self._memory.pins[url], changed=changed, forget=forget, visiting=True)
 
     async def read_standing(self, url: str) -> Standing:
-        async with self._connect(url, self._visitor, _SECONDS_FOR_STANDING) as connection:
+        async with self._connect(url, _SECONDS_FOR_STANDING) as connection:
             await connection.greet(self._memory.pins[url], visiting=True)
             while not isinstance(message := await connection.receive(), Standing):
                 pass
@@ -52,9 +49,9 @@ class Visitor:
 
     async def hand_back(self, url: str, pin: str, outbox: Outbox) -> None:
         """Send what was searched. The hello frees the machine's other leases, by not naming them."""
-        volunteer = self._client.key.fingerprint
+        volunteer = self._identity.key.fingerprint
         units = {held.unit.id: held for held in outbox.load() if held.unit.volunteer == volunteer}
-        async with self._connect(url, self._client, _SECONDS) as connection:
+        async with self._connect(url, _SECONDS) as connection:
             await connection.greet(pin, holding=units)
             for unit, held in units.items():
                 await connection.send(held.result or held.as_result())

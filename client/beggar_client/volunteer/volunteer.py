@@ -12,7 +12,7 @@ from beggar.work.kinds import kind_of
 from beggar_client.network.address import Address
 from beggar_client.network.background import in_background
 from beggar_client.network.link import Link
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.volunteer import orders
 from beggar_client.volunteer.autogroup import Autogroup
 from beggar_client.volunteer.conversation import Conversation
@@ -38,7 +38,7 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
 
 
 class Volunteer:
-    def __init__(self, home: Home, settings: Settings, wanted_units: int | None = None) -> None:
+    def __init__(self, home: Home, settings: Layers, wanted_units: int | None = None) -> None:
         self.home, self.settings = home, settings
         self.notices = Notices(home.folder, home.key.fingerprint)
         self.stock = Stock(home, settings.current.device, self._on_result, self.fail)

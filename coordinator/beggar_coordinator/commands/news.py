@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from beggar.cli_support.options import json_option
+from beggar.cli_support.options import Words, json_option
 from beggar.errors import InputError
-from beggar_coordinator.commands.options import Words, home_option, log_action, open_store
+from beggar_coordinator.commands.options import home_option, log_action, open_store
 from beggar_coordinator.commands.status_text import news_text
 
 

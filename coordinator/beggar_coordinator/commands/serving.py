@@ -11,7 +11,7 @@ import click
 from packaging.version import InvalidVersion, Version
 
 from beggar import __version__
-from beggar.cli_support.options import Command, Finite
+from beggar.cli_support.options import Command, Finite, Words
 from beggar.engine.search.devices import usable_cores
 from beggar.errors import BeggarError, InputError
 from beggar_coordinator.commands.logs import start_logging
@@ -20,7 +20,6 @@ from beggar_coordinator.commands.options import (
     FOLDER,
     WEB_ADDRESS,
     Address,
-    Words,
     config_option,
     home_option,
     setting,

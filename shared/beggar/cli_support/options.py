@@ -12,6 +12,7 @@ import click
 from beggar.game.cards import STANDARD
 from beggar.game.notation import parse_deck
 from beggar.game.rules import ALL_RULES, CLASSIC, RULE_SETS, Setup
+from beggar.text import harmless
 
 Command = Callable[..., None]
 
@@ -48,6 +49,22 @@ class Finite(click.FloatRange):
         if math.isnan(number):
             self.fail(f"{value!r} is not a number", param, ctx)
         return number
+
+
+class Words(click.ParamType[str]):
+    """Text for the public, made harmless."""
+
+    name = "text"
+
+    def __init__(self, most: int, has_lines: bool = False) -> None:
+        self._most, self._has_lines = most, has_lines
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        lines = str(value).splitlines() if self._has_lines else [str(value)]
+        text = "\n".join(map(harmless, lines)).strip()
+        if len(text) > self._most:
+            self.fail(f"it has {len(text):,} characters, and may have {self._most:,}", param, ctx)
+        return text
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON on standard output.")

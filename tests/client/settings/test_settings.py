@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from beggar.errors import InputError
 from beggar_client.cli import main
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 
 
 @pytest.fixture
@@ -20,17 +20,17 @@ def test_flags_beat_the_environment_which_beats_the_file(file, monkeypatch):
     file.write_text("cores = 3\ncpu-share = 30\nhours = '9am to 5:30pm'\n")
     monkeypatch.setenv("BEGGAR_CORES", "4")
     monkeypatch.setenv("BEGGAR_CPU_SHARE", "40%")
-    preferences = Settings([file], {"cores": "5"}).current
+    preferences = Layers([file], {"cores": "5"}).current
     assert (preferences.cores, preferences.cpu_share, preferences.hours) == (5, 40, "09:00-17:30")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_however_it_was_saved_keeps_its_comments(file, encoding):
     file.write_bytes('# mine\r\nname = "Zo\xeb"\r\nbuffer-hours = "1,5"\r\n'.encode(encoding))
-    settings = Settings([file])
+    settings = Layers([file])
     assert (settings.current.name, settings.current.buffer_hours) == ("Zo\xeb", 1.5)
     settings.save({"buffer_hours": "2", "team": 'a "b" \\'})
-    assert Settings([file]).current == settings.current
+    assert Layers([file]).current == settings.current
     assert file.read_text(encoding="utf-8").startswith("# mine")
 
 
@@ -38,9 +38,9 @@ def test_a_file_however_it_was_saved_keeps_its_comments(file, encoding):
     ("text", "cause"),
     [
         ("cpu_shar = 5", "cpu_shar in .*settings.toml is no setting: did you mean cpu_share"),
-        ("cpu_share = 500", "cpu_share in .* cannot be '500': it should be less than or equal to 100"),
-        ("cores = true", "must be a number"),
-        ("cores = 'many'", "whole number"),
+        ("cpu_share = 500", "cpu_share in .* cannot be '500': .* range 1<=x<=100"),
+        ("cores = true", "not a valid integer"),
+        ("cores = 'many'", "not a valid integer"),
         ("hours = '25:00-03:00'", "no such time"),
         ("hours = 'night'", "22:00-07:00"),
         ("buffer_hours = nan", "buffer_hours"),
@@ -51,19 +51,26 @@ def test_a_file_however_it_was_saved_keeps_its_comments(file, encoding):
 def test_a_mistyped_setting_names_the_cause(file, text, cause):
     file.write_text(text)
     with pytest.raises(InputError, match=cause):
-        Settings([file])
+        Layers([file])
+
+
+def test_a_later_file_may_empty_a_setting_and_numbers_may_be_written_loosely(file, tmp_path):
+    file.write_text("name = 'Ann'\nteam = 7\ncpu_share = 50.0\nlow_priority = false\ndevice = 'CPU'")
+    (later := tmp_path / "later.toml").write_text("name = ''\npause_when_busy = '20 %'")
+    read = Layers([file, later]).current
+    assert (read.name, read.team, read.cpu_share, read.pause_when_busy) == ("", "7", 50, 20)
+    assert (read.low_priority, read.device) == (False, "cpu")
 
 
 def test_a_bad_flag_or_variable_is_named(file, monkeypatch):
-    with pytest.raises(InputError, match="--cpu-share cannot be '0'"):
-        Settings([file], {"cpu_share": "0"})
+    assert "'--cpu-share': 0 is not in the range" in beggar("settings", "--cpu-share", 0).stderr
     monkeypatch.setenv("BEGGAR_PAUSED", "perhaps")
     with pytest.raises(InputError, match="BEGGAR_PAUSED cannot be 'perhaps'"):
-        Settings([file])
+        Layers([file])
 
 
 def test_an_edit_beats_its_flag_and_a_bad_edit_changes_nothing(file):
-    settings = Settings([file], {"cores": 7, "cpu_share": 20})
+    settings = Layers([file], {"cores": 7, "cpu_share": 20})
     file.write_text("cores = 3")
     settings.reload()
     assert (settings.current.cores, settings.current.cpu_share) == (3, 20)

@@ -13,7 +13,7 @@ from beggar.game.records import WORLD_RECORD
 from beggar.protocol.messages import About, NewsItem, Relative, Software
 from beggar.protocol.messages import Welcome as WelcomeMessage
 from beggar_client.network.address import Address
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.tui.app import BeggarApp
 from beggar_client.tui.dashboard import longest_since
 from beggar_client.tui.events import EventLog
@@ -62,7 +62,7 @@ def running(coordinator, tmp_path):
     async def run(size=(80, 24), **flags):
         home, events = Home(tmp_path / "home"), EventLog.install()
         lightly = {"cores": 1, "cpu_share": 15}  # the pilot waits for this process to idle after each key
-        volunteer = Volunteer(home, Settings([tmp_path / "settings.toml"], lightly | flags))
+        volunteer = Volunteer(home, Layers([tmp_path / "settings.toml"], lightly | flags))
         work = asyncio.create_task(volunteer.run(asyncio.sleep(0, Address.parse(coordinator.join_url))))
         try:
             async with BeggarApp(volunteer, events).run_test(size=size, notifications=True) as pilot:

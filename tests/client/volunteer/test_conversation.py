@@ -10,7 +10,7 @@ import pytest
 from beggar.protocol.codec import ProtocolError
 from beggar.protocol.messages import AskLeaders, Receipt, Refusal, Request, Wait, Welcome
 from beggar_client.network.dialling import OfflineError
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.volunteer import volunteer as volunteer_module
 from beggar_client.volunteer.held_unit import HeldUnit, Progress
 from beggar_client.volunteer.home import Home
@@ -29,7 +29,7 @@ def start(tmp_path):
         def start_volunteer(**flags):
             stack.close()
             home = stack.enter_context(closing(Home(tmp_path)))
-            volunteer = Volunteer(home, Settings([tmp_path / "settings.toml"], {"device": "cpu"} | flags))
+            volunteer = Volunteer(home, Layers([tmp_path / "settings.toml"], {"device": "cpu"} | flags))
             stack.callback(volunteer.stock.runner.close)
             connect(volunteer)
             return volunteer
@@ -120,6 +120,17 @@ async def test_a_buffer_fills_only_with_full_sized_units_of_known_speed(start):
     assert stock.units_wanted(buffer_seconds=60, cores=1) == 0
     stock.take(HeldUnit(unit_for(full_size=False)))
     assert stock.units_wanted(buffer_seconds=1e12, cores=1) == 0
+
+
+async def test_a_pause_takes_every_core_from_the_search_threads(start):
+    volunteer = start(cores=2)
+    async with asyncio.timeout(PATIENCE):
+        while not (threads := volunteer.stock.runner._threads):
+            await asyncio.sleep(0.01)
+    for paused, cores in ((False, 2), (True, 0), (False, 2)):
+        volunteer.settings.override(paused=paused)
+        volunteer.follow_settings()
+        assert threads._cores == cores
 
 
 async def test_a_checkpoint_is_written_every_five_seconds(start, tmp_path, monkeypatch):

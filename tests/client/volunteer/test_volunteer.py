@@ -1,6 +1,7 @@
 """A real client, and scripted coordinators."""
 
 import asyncio
+import socket
 import time
 from itertools import pairwise
 from queue import SimpleQueue
@@ -18,7 +19,7 @@ from beggar_client.network import retries
 from beggar_client.network.address import Address
 from beggar_client.network.connection import Identity, open_connection
 from beggar_client.network.dialling import OfflineError
-from beggar_client.settings.layers import Settings
+from beggar_client.settings.layers import Layers
 from beggar_client.volunteer.home import Home
 from beggar_client.volunteer.outbox import Outbox
 from beggar_client.volunteer.volunteer import Volunteer
@@ -166,11 +167,10 @@ def test_another_protocol_says_who_must_upgrade(processes):
 
 async def test_a_url_that_never_worked_names_the_cause(tmp_path, monkeypatch):
     monkeypatch.setattr(retries, "backoff", lambda _: 0)
-    with scripted_coordinator(print) as url:
-        pass
-    client = Volunteer(Home(tmp_path), Settings([tmp_path / "settings.toml"]))
-    with pytest.raises(BeggarError, match="nothing is listening there"):
-        await client.run(asyncio.sleep(0, Address.parse(url)))
+    client = Volunteer(Home(tmp_path), Layers([tmp_path / "settings.toml"]))
+    with socket.socket() as deaf, pytest.raises(BeggarError, match="nothing is listening there"):
+        deaf.bind(("127.0.0.1", 0))  # which keeps the port from others, and listens to nothing
+        await client.run(asyncio.sleep(0, Address(f"http://127.0.0.1:{deaf.getsockname()[1]}")))
 
 
 def test_hostile_frames_only_end_the_connection(full):

@@ -12,7 +12,7 @@ from beggar.engine.search.job import Job
 from beggar.engine.search.sweep import sweep
 from beggar.engine.search.threads import SearchThreads
 from beggar.game.rules import Setup
-from support.processes import PATIENCE
+from support.processes import PATIENCE, eventually
 
 CUDA = Engine("cuda", GPU, "")
 
@@ -68,10 +68,10 @@ def test_gpus_work_beside_the_cores_and_one_that_fails_loses_nothing(device, fai
 def test_the_cores_take_what_no_gpu_can_and_a_pause_stops_the_gpus():
     searched, done = Counter(), SimpleQueue()
     with closing(SearchThreads(0, done.put)) as crew:
-        crew.add_gpus([stand_in("gpu", searched, fails_after="gpu")])
         for searcher in (stand_in("core", searched), best_searcher(Setup("knockout"))):
             crew.add(Job(searcher, 0, 5000, 2000, lambda seeds, _: seeds == 5000 and done.put("done")))
-        time.sleep(0.2)
+        crew.add_gpus([stand_in("gpu", searched, fails_after="gpu")])
+        eventually(lambda: crew._changed._waiters)  # the GPU's thread has seen the jobs, and waits
         assert not searched
         crew.set_pace(1, device="cuda")
         assert [done.get(timeout=PATIENCE) for _ in range(2)] == ["done", "done"]
