@@ -28,7 +28,7 @@ SPEED = """async ([file, count, seconds]) => {
   const [{ Threads }, { HeldUnit }] = await Promise.all(
     ["threads", "held-unit"].map((name) => import(`./volunteer/${name}.js`)));
   const unit = new HeldUnit({ rules: "classic", players: 2, deck: [36, 4, 4, 4, 4], start: "00",
-    count: 2 ** 40, threshold: 2500, relatives_of_any_seed: true });
+    count: 2 ** 40, threshold: 2500 });
   const module = await WebAssembly.compileStreaming(fetch(`volunteer/${file}`)), marks = [];
   const sleep = (time) => new Promise((wake) => setTimeout(wake, 1000 * time));
   let isWarm = false;

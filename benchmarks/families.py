@@ -115,9 +115,7 @@ def main() -> None:
         settling.search(best_searcher(SETUP), first, _SLICE, THRESHOLD)
         settling.relatives(SEEDS)
     walker, candidates = RecordingWalker(), []
-    for searched, finds in sweep(
-        best_searcher(SETUP), 0, SEEDS, THRESHOLD, usable_cores(), search_slice=walker.search
-    ):
+    for searched, finds in sweep(best_searcher(SETUP), 0, SEEDS, THRESHOLD, usable_cores(), walker=walker):
         walker.relatives(searched)
         candidates += [find.cards for find in finds]
     effort, walked = walker.effort, tuple(walker.walked)

@@ -50,7 +50,7 @@ class Project:
 
     def do_unit(self, is_timed: bool) -> None:
         store = self.store
-        if registry.kind_of_campaign(self.campaign).hunts_loops:
+        if not registry.kind_of_campaign(self.campaign).deals_per_seed:
             renewing.prepare(store, campaigns.get(store, self.campaign.id), Random())()(store)
         unit = issuing.lease(store, SETTINGS, self.machine, time.time())
         assert isinstance(unit, Unit)

@@ -8,6 +8,7 @@ from beggar.work.kind import Verdict
 from beggar_coordinator.store.audits import Audit
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.games import Listing
 from beggar_coordinator.store.units import Lease
 
 CANDIDATES = 1000  # in each unit, roughly
@@ -26,7 +27,8 @@ class Plan(NamedTuple):
 
 class CampaignKind(Protocol):
     deal_function: str
-    hunts_loops: bool  # and so has no long games to show
+    deals_per_seed: int  # the random deals that searching a seed plays
+    suits_newcomers: bool  # its engine is one that a client has compiled by its first unit
     most_unit_seconds: float  # whatever the operator has set
 
     def seeds(self, setup: Setup) -> int:
@@ -60,3 +62,15 @@ class CampaignKind(Protocol):
 
     def note_searched(self, store: Store, unit: Lease, verdict: Verdict) -> None:
         """Add a result to the campaign's statistics. Its seeds have not been counted before."""
+
+    def loops_found(self, store: Store, campaign: Campaign) -> int:
+        """How many count as the campaign's own."""
+
+    def loops_built(self, store: Store, unit: Lease) -> int:
+        """The new cycles that a judged unit gave."""
+
+    def leading(self, store: Store, campaign: Campaign, rows: int) -> list[Listing]:
+        """The campaign's best finds, for a client's leaderboard."""
+
+    def latest(self, store: Store, campaign: Campaign, rows: int) -> list[Listing]:
+        """The recent finds that a client shows. With none, it shows the longest games."""

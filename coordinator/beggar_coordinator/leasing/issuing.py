@@ -88,9 +88,9 @@ def _issue(
 
 
 def _in_turn(store: Store, machine: Machine, ready: list[Campaign]) -> list[Campaign]:
-    """Until a volunteer has credit, loop hunts come last: their engine would first have to be compiled."""
-    hunts = [each for each in ready if kind_of_campaign(each).hunts_loops]
-    last = hunts if hunts and not volunteers.credit(store, machine.volunteer)[1] else []
+    """Until a volunteer has credit, the campaigns whose engine would first have to be compiled come last."""
+    slow = [each for each in ready if not kind_of_campaign(each).suits_newcomers]
+    last = slow if slow and not volunteers.credit(store, machine.volunteer)[1] else []
     return sorted(ready, key=lambda campaign: (campaign in last, campaign.turn))
 
 

@@ -22,16 +22,16 @@ class CampaignFigures:
     loops: int
 
     @property
-    def hunts_loops(self) -> bool:
-        return registry.kind_of_campaign(self.campaign).hunts_loops
+    def deals_per_seed(self) -> int:
+        return registry.kind_of_campaign(self.campaign).deals_per_seed
 
     @property
     def deals_searched(self) -> int:
-        return 0 if self.hunts_loops else self.campaign.searched
+        return self.deals_per_seed * self.campaign.searched
 
     @property
     def deals_per_second(self) -> float:
-        return 0.0 if self.hunts_loops else self.credit_per_second
+        return self.deals_per_seed * self.credit_per_second
 
     def as_json(self) -> Json:
         """What the public and the operator are both told."""
@@ -53,19 +53,13 @@ class CampaignFigures:
         }
 
 
-def loops_found(store: Store, campaign: Campaign) -> int:
-    """The unpublished cycles that a loop campaign has built, or the endless deals that another has met."""
-    hunts_loops = registry.kind_of_campaign(campaign).hunts_loops
-    return (games.count_built if hunts_loops else games.count_loops)(store, campaign.id)
-
-
 def of_campaigns(store: Store, now: float) -> list[CampaignFigures]:
     return [
         CampaignFigures(
             each,
             progress.speed(store, each.id, now),
             next(iter(games.longest(store, each.id, 1)), None),
-            loops_found(store, each),
+            registry.kind_of_campaign(each).loops_found(store, each),
         )
         for each in campaigns.every(store)
     ]
@@ -76,7 +70,7 @@ def totals(every: list[CampaignFigures]) -> Json:
 
     Lengths under different setups do not compare, so `best` is of the standard game if any campaign plays it.
     """
-    searching = [each for each in every if not each.hunts_loops]
+    searching = [each for each in every if each.deals_per_seed]
     setups = [each.campaign.setup for each in searching]
     setup = Setup() if Setup() in setups or not setups else setups[0]
     bests = [each.best for each in searching if each.best and each.campaign.setup == setup]

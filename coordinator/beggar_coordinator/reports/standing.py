@@ -4,7 +4,7 @@ from beggar.game.cards import write_deal
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import Leaders, ListedGame, ListedTeam, ListedVolunteer, Refusal, Standing
 from beggar_coordinator.kinds.registry import kind_of_campaign, title
-from beggar_coordinator.reports import about, figures, ranks, statements
+from beggar_coordinator.reports import about, ranks, statements
 from beggar_coordinator.store import campaigns, games, profiles, refusals, tallies, units, volunteers
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
@@ -38,15 +38,13 @@ def _longest(store: Store, kept: ranks.Ranks, campaign: Campaign, own_best: int)
     return kept.longest[campaign.id]
 
 
-def _leading(store: Store, campaign: Campaign) -> list[games.Listing]:
-    if kind_of_campaign(campaign).hunts_loops:
-        return games.longest_cycles(store, campaign.id, _BOARD_ROWS)
-    return games.longest(store, campaign.id, _BOARD_ROWS) + games.loops(store, campaign.id, _SHOWN)
-
-
 def leaders(store: Store) -> Leaders:
     shown = campaigns.current_first(store)[:_BOARD_CAMPAIGNS]
-    listed = tuple(game for each in shown for game in _as_listed(each, _leading(store, each)))
+    listed = tuple(
+        game
+        for each in shown
+        for game in _as_listed(each, kind_of_campaign(each).leading(store, each, _BOARD_ROWS))
+    )
     return Leaders(
         about=about.as_message(store),
         games=listed,
@@ -68,11 +66,10 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
     credit, credited_units = volunteers.credit(store, volunteer)
     kept, best = ranks.current(store, now), games.personal_best_game(store, campaign.id, volunteer)
     best_cards = best.game.cards if best else 0
-    if kind_of_campaign(campaign).hunts_loops:
-        listed = _as_listed(campaign, games.latest_loops(store, campaign.id, _SHOWN))
-        new_loops = games.count_built_at(store, campaign.id, volunteer, lease.judged) if lease else 0
-    else:
-        listed, new_loops = _longest(store, kept, campaign, best_cards), 0
+    kind = kind_of_campaign(campaign)
+    listed = _as_listed(campaign, kind.latest(store, campaign, _SHOWN)) or _longest(
+        store, kept, campaign, best_cards
+    )
     return Standing(
         name=volunteers.name(store, volunteer),
         credit=str(credit),
@@ -82,8 +79,8 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
         campaign=title(campaign),
         personal_best=best_cards,
         best=_as_listed(campaign, [best])[0] if best else None,
-        loops=figures.loops_found(store, campaign),
-        new_loops=new_loops,
+        loops=kind.loops_found(store, campaign),
+        new_loops=kind.loops_built(store, lease) if lease and lease.volunteer == volunteer else 0,
         games=listed,
         statements=statements.of_volunteer(store, key, volunteer),
         refusals=tuple(

@@ -161,7 +161,6 @@ class Unit(Message):
     threshold: Cards
     seconds: Seconds  # the time allowed
     full_size: bool = True  # False while the machine's units are still growing
-    relatives_of_any_seed: bool = False  # version 0.1 takes only those of candidates and loops
     knockout_relatives: bool = False  # version 0.2 counts one as a fault
     # Lower thresholds for ever smaller first parts, so that a part too has enough candidates to be checked
     early_thresholds: Annotated[tuple[Cards, ...], Field(max_length=32)] = ()

@@ -45,7 +45,7 @@ def test_a_dropped_unit_gives_way_and_what_it_searched_is_still_a_result(runner,
 
 
 def test_a_unit_in_progress_holds_relatives_of_games_too_short_to_be_candidates(runner):
-    held = HeldUnit(unit_for(count=10**15, threshold=3400, relatives_of_any_seed=True))
+    held = HeldUnit(unit_for(count=10**15, threshold=3400))
     runner.add(held)
     eventually(
         lambda: {each.offset for each in held.progress.relatives} - {find[0] for find in held.progress.finds}

@@ -46,16 +46,14 @@ def as_set(found):
     return {(each.cards, each.deal, each.offset) for each in found}
 
 
-@pytest.mark.parametrize(
-    ("any_seed", "threshold", "least"), [(True, 2300, 1900), (False, 2300, 2300), (True, 1500, 1900)]
-)
-def test_slices_in_any_order_give_the_same_finds_and_the_best_relatives(searcher, any_seed, threshold, least):
-    walker = FamilyWalker(Setup(), START, any_seed)
+@pytest.mark.parametrize("threshold", [2300, 1500])
+def test_slices_in_any_order_give_the_same_finds_and_the_best_relatives(searcher, threshold):
+    walker = FamilyWalker(Setup(), START)
     for first in (START + SLICE, START):
         assert walker.search(searcher, first, SLICE, threshold) == searcher.search(first, SLICE, threshold)
-    assert as_set(walker.relatives(SLICE)) == best_by_whole_walks(SLICE, least)
+    assert as_set(walker.relatives(SLICE)) == best_by_whole_walks(SLICE, 1900)
     walker.search(searcher, START + 2 * SLICE, SLICE, threshold)
-    assert as_set(walker.relatives(3 * SLICE)) == best_by_whole_walks(3 * SLICE, least) != set()
+    assert as_set(walker.relatives(3 * SLICE)) == best_by_whole_walks(3 * SLICE, 1900) != set()
 
 
 def test_a_few_loops_are_walked_and_rank_before_longer_games():

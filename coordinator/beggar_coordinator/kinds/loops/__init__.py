@@ -28,7 +28,7 @@ def _threshold(size: int, seeds_per_mutant: int) -> int:
 
 class LoopCampaigns:
     deal_function = LOOPS_FUNCTION
-    hunts_loops = True
+    deals_per_seed, suits_newcomers = 0, False
     most_unit_seconds = 60.0  # the same parents give ever fewer new cycles
 
     def seeds(self, setup: Setup) -> int:
@@ -80,3 +80,15 @@ class LoopCampaigns:
 
     def note_searched(self, store: Store, unit: Lease, verdict: Verdict) -> None:
         """Marks say nothing of the game, so there are no statistics."""
+
+    def loops_found(self, store: Store, campaign: Campaign) -> int:
+        return games.count_built(store, campaign.id)
+
+    def loops_built(self, store: Store, unit: Lease) -> int:
+        return games.count_built_at(store, unit.campaign, unit.volunteer, unit.judged)
+
+    def leading(self, store: Store, campaign: Campaign, rows: int) -> list[games.Listing]:
+        return games.longest_cycles(store, campaign.id, rows)
+
+    def latest(self, store: Store, campaign: Campaign, rows: int) -> list[games.Listing]:
+        return games.latest_loops(store, campaign.id, rows)

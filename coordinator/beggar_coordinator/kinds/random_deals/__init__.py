@@ -24,9 +24,12 @@ def _tail(store: Store, campaign: Campaign) -> Tail:
     return tail
 
 
+_LOOPS_LISTED = 10
+
+
 class RandomCampaigns:
     deal_function = DEAL_FUNCTION
-    hunts_loops = False
+    deals_per_seed, suits_newcomers = 1, True
     most_unit_seconds = inf
 
     def seeds(self, setup: Setup) -> int:
@@ -64,7 +67,7 @@ class RandomCampaigns:
         return unit.count * tail.share(threshold) if threshold >= tail.at_least[0][0] else 0.0
 
     def unit_fields(self, store: Store, campaign: Campaign, start: int) -> dict[str, Any]:
-        return {"relatives_of_any_seed": True, "knockout_relatives": True}
+        return {"knockout_relatives": True}
 
     def keep_finds(
         self, store: Store, campaign: Campaign, volunteer: str, verdict: Verdict, now: float
@@ -76,3 +79,15 @@ class RandomCampaigns:
 
     def note_searched(self, store: Store, unit: Lease, verdict: Verdict) -> None:
         progress.note_lengths(store, unit, verdict.searched, filter(None, verdict.found.values()))
+
+    def loops_found(self, store: Store, campaign: Campaign) -> int:
+        return games.count_loops(store, campaign.id)
+
+    def loops_built(self, store: Store, unit: Lease) -> int:
+        return 0
+
+    def leading(self, store: Store, campaign: Campaign, rows: int) -> list[games.Listing]:
+        return games.longest(store, campaign.id, rows) + games.loops(store, campaign.id, _LOOPS_LISTED)
+
+    def latest(self, store: Store, campaign: Campaign, rows: int) -> list[games.Listing]:
+        return []

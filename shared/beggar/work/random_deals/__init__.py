@@ -33,7 +33,7 @@ class RandomDeals:
 
         if unit.rules == KNOCKOUT and not unit.knockout_relatives:
             return None
-        return FamilyWalker(unit.setup, unit.first_seed, unit.relatives_of_any_seed, finds, relatives)
+        return FamilyWalker(unit.setup, unit.first_seed, finds, relatives)
 
     def summary(self, result: Result) -> str:
         games = len(result.candidates) + len(result.loops)

@@ -45,13 +45,12 @@ def search_and_walk(
     threshold: int,
     walk: Callable[[list[Find]], None],
     first_threshold: int,
-    floor: int = 0,
 ) -> tuple[list[Find], Effort]:
     """The finds of one slice. `walk` is given its loops, and its games that reach the walk's own threshold.
 
     That begins at `first_threshold`, and then follows the clock so that walks take their share of the time.
     """
-    chosen = max(_thresholds.get(searcher, first_threshold), floor)
+    chosen = _thresholds.get(searcher, first_threshold)
     clock = _CORE_CLOCK if searcher.engine.kind == CPU else time.perf_counter  # a GPU's thread only waits
     least, began = round(chosen), clock()
     finds = searcher.search(seeds.start, len(seeds), min(least, threshold))
@@ -65,34 +64,30 @@ def search_and_walk(
 
 
 class FamilyWalker:
-    """The `Walker` of a range of random deals."""
+    """The `UnitWalker` of a range of random deals."""
 
     def __init__(
         self,
         setup: Setup,
         first_seed: int,
-        any_seed: bool = True,
         finds: Finds = (),
         relatives: tuple[Relative, ...] = (),
     ) -> None:
-        """Without `any_seed`, only finds are walked. `finds` and `relatives` are from an earlier run."""
+        """`finds` and `relatives` are from an earlier run."""
         self.effort = Effort()
-        self._setup, self._first_seed, self._any_seed = setup, first_seed, any_seed
+        self._setup, self._first_seed = setup, first_seed
         walked = {each.offset for each in relatives}
         self._loops = {offset for offset, _, is_loop in finds if is_loop and offset in walked}
         self._best = relatives
         self._waiting: list[Relative] = []  # until the range before them has been searched
         self._lock = threading.Lock()
         self._walk_games([])  # compile now, rather than in a timed slice
-        if not relatives:  # version 0.1 left its walks until a unit's end
-            self.walk(finds)
 
     def search(self, searcher: Searcher, start: int, count: int, threshold: int) -> list[Find]:
         def walk(games: list[Find]) -> None:
             self.walk(tuple((seed - self._first_seed, cards, is_loop) for seed, cards, is_loop in games))
 
-        seeds, floor = range(start, start + count), 0 if self._any_seed else threshold
-        finds, effort = search_and_walk(searcher, seeds, threshold, walk, threshold, floor)
+        finds, effort = search_and_walk(searcher, range(start, start + count), threshold, walk, threshold)
         with self._lock:
             self.effort = Effort(*map(add, self.effort, effort))
         return finds
