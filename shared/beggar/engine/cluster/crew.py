@@ -27,7 +27,7 @@ _Played = TypeVar("_Played")
 _FIRST_SEEDS = 2**14
 
 
-def _order_for(job: Job) -> Assignment:
+def _assignment_for(job: Job) -> Assignment:
     def task(taken: range) -> tasks.Task:
         new_walker = job.walker.remote() if job.walker else None
         return partial(tasks.search, job.searcher, *job.seeds_of(taken), new_walker)
@@ -48,7 +48,7 @@ class Cluster:
     def __init__(self, cluster: object, device: str = AUTO) -> None:
         """`cluster` is a scheduler's address, or a Dask client."""
         self.deadline, self._scheduler = math.inf, Scheduler(cluster)
-        self._dispatcher = Foreman(self._scheduler, device)
+        self._foreman = Foreman(self._scheduler, device)
 
     @property
     def engines(self) -> str:
@@ -56,7 +56,7 @@ class Cluster:
 
     @property
     def workers(self) -> str:
-        workers = self._dispatcher.workers
+        workers = self._foreman.workers
         return (
             f"{counted(len(workers), 'worker')} with {hardware(workers)}"
             if workers
@@ -66,14 +66,14 @@ class Cluster:
     def as_json(self) -> dict[str, Any]:
         workers = [
             {"address": each.address, "cores": each.cores, "gpus": list(each.gpus), "speed": each.speed}
-            for each in self._dispatcher.workers
+            for each in self._foreman.workers
         ]
-        gpus = [gpu for each in self._dispatcher.workers for gpu in each.gpus]
+        gpus = [gpu for each in self._foreman.workers for gpu in each.gpus]
         return {"engine": self.engines, "gpus": gpus, "workers": workers}
 
     def prepare(self, searcher: Searcher) -> None:
         """Each worker does that as it joins."""
-        check_fits(searcher.scope.setup, self._dispatcher.device)
+        check_fits(searcher.scope.setup, self._foreman.device)
 
     def sweep(
         self, searcher: Searcher, start: int, count: int, threshold: int, walker: Walker | None = None
@@ -81,7 +81,7 @@ class Cluster:
         self.prepare(searcher)
         steps: deque[tuple[int, list[Find]]] = deque()
         job = Job(searcher, start, count, threshold, lambda *step: steps.append(step), walker=walker)
-        return self._carry_out(_order_for(job), steps)
+        return self._carry_out(_assignment_for(job), steps)
 
     def map(
         self,
@@ -97,14 +97,14 @@ class Cluster:
         return self._carry_out(Assignment(slices, play, 1, task, list), played)
 
     def close(self) -> None:
-        self._dispatcher.recall()
+        self._foreman.recall()
         self._scheduler.close()
 
-    def _carry_out(self, order: Assignment, results: deque[_Played]) -> Generator[_Played, None, None]:
+    def _carry_out(self, assignment: Assignment, results: deque[_Played]) -> Generator[_Played, None, None]:
         """The caller's thread dispatches, so a slow reader holds the workers back."""
-        self._dispatcher.orders = [order]
-        while order.slices.searched < order.slices.count and time.perf_counter() <= self.deadline:
-            self._dispatcher.step()
+        self._foreman.assignments = [assignment]
+        while assignment.slices.searched < assignment.slices.count and time.perf_counter() <= self.deadline:
+            self._foreman.step()
             while results:
                 yield results.popleft()
 
@@ -124,40 +124,40 @@ class ClusterThreads(Cluster):
 
     def __init__(self, cluster: object, on_error: Callable[[Exception], None]) -> None:
         super().__init__(cluster)
-        self._orders: dict[Job, Assignment] = {}
+        self._assignments: dict[Job, Assignment] = {}
         self._on_error, self._is_paused, self._is_closed = on_error, True, False
         self._thread = threading.Thread(target=self._dispatch, name="cluster", daemon=True)
         self._thread.start()
 
     @property
     def deals(self) -> int:
-        return self._dispatcher.done
+        return self._foreman.done
 
     def set_pace(self, cores: int, share: float, device: str) -> None:
         """With no cores it pauses. Otherwise each worker uses all of its own, all the time."""
-        self._is_paused, self._dispatcher.device = not cores, device
-        self._dispatcher.wake()
+        self._is_paused, self._foreman.device = not cores, device
+        self._foreman.wake()
 
     def speed(self, searcher: Searcher, cores: int) -> float:
-        return sum(pace.speed for each in self._dispatcher.workers if (pace := each.paces.get(searcher)))
+        return sum(pace.speed for each in self._foreman.workers if (pace := each.paces.get(searcher)))
 
     def add(self, job: Job) -> None:
-        self._orders[job] = _order_for(job)
-        self._dispatcher.wake()
+        self._assignments[job] = _assignment_for(job)
+        self._foreman.wake()
 
     def drop(self, job: Job) -> None:
-        self._orders.pop(job, None)
+        self._assignments.pop(job, None)
 
     def close(self) -> None:
         self._is_closed = True
-        self._dispatcher.wake()
+        self._foreman.wake()
         self._thread.join()
 
     def _dispatch(self) -> None:
         try:
             while not self._is_closed:
-                self._dispatcher.orders = () if self._is_paused else list(self._orders.values())
-                self._dispatcher.step()
+                self._foreman.assignments = () if self._is_paused else list(self._assignments.values())
+                self._foreman.step()
         except Exception as error:
             self._on_error(error)
         finally:

@@ -66,17 +66,17 @@ class _Sent:
     """A task on its way."""
 
     worker: Worker
-    order: Assignment
+    assignment: Assignment
     taken: range | None  # None if its result counts for nothing: it is a trial, or was overdue
     answer: Future[tasks.Answer]
     due: float
 
 
 class Foreman:
-    """One thread calls `step` again and again. Any other may read, change `orders`, and `wake` it."""
+    """It shares out the `assignments`. One thread keeps calling `step`; any may read, or `wake` it."""
 
     def __init__(self, scheduler: Scheduler, device: str) -> None:
-        self.orders: Sequence[Assignment] = ()  # the first comes first
+        self.assignments: Sequence[Assignment] = ()  # the first comes first
         self.device, self.done = device, 0
         self._scheduler, self._roll_call_due, self._has_said_waiting = scheduler, 0.0, False
         self._known: dict[str, Worker] = {}
@@ -133,7 +133,7 @@ class Foreman:
 
     def _give_back(self, sent: _Sent) -> None:
         if sent.taken is not None:
-            sent.order.slices.give_back(sent.taken)
+            sent.assignment.slices.give_back(sent.taken)
         sent.taken = None
 
     def _recall_from(self, worker: Worker) -> None:
@@ -143,26 +143,31 @@ class Foreman:
             self._give_back(sent)
 
     def _send_to(self, worker: Worker, workers: int) -> None:
-        order = next((each for each in self.orders if each.slices.has_slices), None)
-        if not order or order.slices.is_held_up(_MOST_AHEAD * workers):
+        assignment = next((each for each in self.assignments if each.slices.has_slices), None)
+        if not assignment or assignment.slices.is_held_up(_MOST_AHEAD * workers):
             return
-        if pace := worker.paces.get(order.sort):
-            taken = order.slices.take_slice(
-                min(pace.size, order.slices.count // (_TASKS_IN_HAND * workers) + 1)
+        if pace := worker.paces.get(assignment.sort):
+            # Slices shrink as the last work runs out, so that the workers finish together.
+            slices, hands = assignment.slices, _TASKS_IN_HAND * workers
+            ending = (
+                max(slices.left // hands, pace.size // 16)
+                if assignment is self.assignments[-1]
+                else pace.size
             )
+            taken = slices.take_slice(1 + min(pace.size, ending, slices.count // hands))
         elif worker.in_hand:
             return
         else:  # a trial, so that no slice waits while the worker compiles and tests its engines
             taken = None
-        task = pickle.dumps(order.task(range(1) if taken is None else taken))
+        task = pickle.dumps(assignment.task(range(1) if taken is None else taken))
         arguments = beggar.__version__, task, worker.address, worker.cores, self.device
         answer = self._scheduler.call(worker.address, tasks.run, *arguments)
         due = time.monotonic() + _TASKS_IN_HAND * self._task_seconds + _OVERDUE_SECONDS
-        worker.in_hand.add(sent := _Sent(worker, order, taken, answer, due))
+        worker.in_hand.add(sent := _Sent(worker, assignment, taken, answer, due))
         answer.add_done_callback(lambda _: self._answered.put(sent))
 
     def _take_in(self, sent: _Sent) -> None:
-        worker, order = sent.worker, sent.order
+        worker, assignment = sent.worker, sent.assignment
         try:
             answer = sent.answer.result()
         except InputError:  # any worker would say the same
@@ -173,11 +178,11 @@ class Foreman:
         worker.gpus = answer.gpus
         if not worker.paces:
             log.info("Worker %s has joined, with %s.", worker.address, hardware([worker]))
-        pace = worker.paces.setdefault(order.sort, _Pace(order.first_size * worker.cores))
+        pace = worker.paces.setdefault(assignment.sort, _Pace(assignment.first_size * worker.cores))
         if sent.taken is not None:
-            worker.paces[order.sort] = pace = self._next_pace(pace, len(sent.taken), answer)
+            worker.paces[assignment.sort] = pace = self._next_pace(pace, len(sent.taken), answer)
             worker.speed, self.done = pace.speed, self.done + len(sent.taken)
-            order.slices.finish_slice(sent.taken, order.unpack(pickle.loads(answer.result)))
+            assignment.slices.finish_slice(sent.taken, assignment.unpack(pickle.loads(answer.result)))
         return None
 
     def _next_pace(self, pace: _Pace, size: int, answer: tasks.Answer) -> _Pace:

@@ -19,6 +19,11 @@ class Slices(Generic[Found]):
     def has_slices(self) -> bool:
         return bool(self._free)
 
+    @property
+    def left(self) -> int:
+        """How much has yet to be handed out."""
+        return sum(free.stop - free.start for free in self._free)
+
     def is_held_up(self, most_ahead: int) -> bool:
         """Whether that many slices wait for an earlier one, so that handing out more would only pile up."""
         return len(self._ahead) >= most_ahead and self._free[0].start > max(self._ahead)

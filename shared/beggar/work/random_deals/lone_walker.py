@@ -1,6 +1,9 @@
 """Walking families in a search with no coordinator, which shows every relative that is long enough."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,7 +37,7 @@ class Found:
 
 
 class LoneWalker:
-    """Walks as many games as a volunteer does, however long a game must be to be shown."""
+    """A `Walker` that walks as many games as a volunteer does, however long a game must be to be shown."""
 
     def __init__(self, setup: Setup, wanted: Wanted) -> None:
         self._setup, self._wanted = setup, wanted
@@ -45,7 +48,7 @@ class LoneWalker:
         family.best_of(general.game_of(setup, 0))
 
     def search(self, searcher: Searcher, start: int, count: int, threshold: int) -> list[Find]:
-        """A `SliceSearch` for the wanted games, and for those whose family has a wanted or a best game."""
+        """The wanted games, and those whose family has a wanted or a best game."""
         promising: list[Find] = []
         finds, _ = search_and_walk(
             searcher,
@@ -58,6 +61,14 @@ class LoneWalker:
             outcomes = general.play_seeds(self._setup, start, [find.seed - start for find in finds])
             finds = [find for find, kept in zip(finds, self._wanted.among(outcomes), strict=True) if kept]
         return sorted({*finds, *promising})
+
+    def remote(self) -> Callable[[], "LoneWalker"]:
+        return partial(copy, self)
+
+    def haul(self) -> None:
+        """It keeps nothing: all that it learns is in the finds."""
+
+    def take_in(self, haul: None) -> None: ...
 
     def games_of(self, seed: int) -> list[Found]:
         """The game of a seed that `search` gave, and then the longest of its family, if that is longer."""

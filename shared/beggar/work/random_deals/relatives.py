@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from operator import add
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from beggar.engine.search.engines import CPU
 from beggar.engine.search.searcher import Find, Searcher
 from beggar.game.cards import cut, write_deal
 from beggar.game.rules import Setup
+from beggar.game.seeds import SEED_LIMIT
 from beggar.protocol.messages import MAX_RELATIVES, Relative
 from beggar.work.kind import Finds
 from beggar.work.random_deals.walk_threshold import next_threshold
@@ -82,6 +84,8 @@ class FamilyWalker:
         self._waiting: list[Relative] = []  # until the range before them has been searched
         self._lock = threading.Lock()
         self._walk_games([])  # compile now, rather than in a timed slice
+        if not relatives:  # an outbox from version 0.1 holds none
+            self.walk(finds)
 
     def search(self, searcher: Searcher, start: int, count: int, threshold: int) -> list[Find]:
         def walk(games: list[Find]) -> None:
@@ -108,6 +112,18 @@ class FamilyWalker:
                 ranked = sorted(distinct, key=lambda each: (each.offset not in self._loops, -each.cards))
                 self._best = tuple(ranked[:MAX_RELATIVES])
             return self._best
+
+    def remote(self) -> Callable[[], "FamilyWalker"]:
+        return partial(FamilyWalker, self._setup, self._first_seed, (), self._best)
+
+    def haul(self) -> tuple[tuple[Relative, ...], set[int]]:
+        return self.relatives(SEED_LIMIT), self._loops
+
+    def take_in(self, haul: tuple[tuple[Relative, ...], set[int]]) -> None:
+        relatives, loops = haul
+        with self._lock:
+            self._loops.update(sorted(loops)[: _LOOPS_WALKED - len(self._loops)])
+            self._waiting += (each for each in relatives if each.offset not in loops - self._loops)
 
     def _walk_loops(self, loops: list[tuple[int, int]]) -> list[Relative]:
         relatives = []
