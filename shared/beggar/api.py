@@ -19,7 +19,8 @@ from beggar.engine.exact.study import COMEBACK_MARKS, Study, check_exhaustible, 
 from beggar.engine.families.family import even_deals, walk
 from beggar.engine.loops.explaining import Piece, explain, pattern_of
 from beggar.engine.loops.hunt import Hunt
-from beggar.engine.loops.starts import deck_and_starts
+from beggar.engine.loops.knockout_hunt import KnockoutHunt, new_hunt
+from beggar.engine.loops.starts import setup_and_starts
 from beggar.engine.search.choosing import best_searcher
 from beggar.engine.search.crew import Crew
 from beggar.engine.search.devices import usable_cores
@@ -328,7 +329,7 @@ def simulate(
     return Simulation(cards, tricks, winner, changes, records["comebacks"] > 0, records["is_loop"].copy())
 
 
-def _loops(hunt: Hunt) -> Loops:
+def _loops(hunt: Hunt | KnockoutHunt) -> Loops:
     counts = [(find.game.cycle_cards, find.game.cycle_tricks, find.even_deals) for find in hunt.even]
     cards, tricks, even = np.array(counts, np.int64).reshape(-1, 3).T
     deals = np.array([write_deal(find.game.deal) for find in hunt.even], np.object_)
@@ -341,6 +342,8 @@ def loops(
     seconds: float | None = None,
     *,
     rounds: int | None = None,
+    rules: str = "classic",
+    players: int | None = None,
     deck: str | None = None,
     starts: str | Sequence[str] = (),
     published: bool = False,
@@ -348,7 +351,7 @@ def loops(
     cores: int | None = None,
     cluster: object = None,
 ) -> Loops:
-    """Build `classic` games that never end, as `beggar loops` does, for `seconds` or `rounds`.
+    """Build games that never end, as `beggar loops` does, for `seconds` or `rounds`.
 
     It begins from nothing, unless from the deals in `starts` or the deck's `published` loops.
     """
@@ -360,15 +363,15 @@ def loops(
         raise InputError(f"starts must be a deal or a list of deals, not {starts!r:.60}")
     if not isinstance(published, bool | np.bool_):
         raise InputError(f"published must be True or False, not {published!r:.60}")
-    hints, texts = Hints(rules="classic", has_flags=False), [starts] if isinstance(starts, str) else starts
-    deals = [parse_deal(_text("starts", text), hints) for text in texts]
-    cards, deals = deck_and_starts(
-        None if deck is None else parse_deck(_text("deck", deck)), deals, published
-    )
-    hunt, last_round = (
-        Hunt(cards, _whole("seed", seed), deals),
-        math.inf if rounds is None else _whole("rounds", rounds),
-    )
+    players = None if players is None else _whole("players", players)
+    hints = Hints(players, rules=_text("rules", rules), or_fewer=True, has_flags=False)
+    deals = [
+        parse_deal(_text("starts", text), hints) for text in ([starts] if isinstance(starts, str) else starts)
+    ]
+    cards = None if deck is None else parse_deck(_text("deck", deck))
+    setup, deals = setup_and_starts(rules, players, cards, deals, published)
+    hunt = new_hunt(setup, _whole("seed", seed), deals)
+    last_round = math.inf if rounds is None else _whole("rounds", rounds)
     with open_crew(_cores(cores), cluster=cluster) as crew, closing(hunt.run(crew)) as played:
         hunt.compile()
         deadline = time.perf_counter() + (seconds or math.inf)

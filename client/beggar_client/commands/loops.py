@@ -12,12 +12,19 @@ from typing import TYPE_CHECKING
 import click
 
 from beggar.cli_support.logs import log_to_stderr
-from beggar.cli_support.options import Finite, WholeNumber, deck_option, json_option
-from beggar.engine.loops.starts import deck_and_starts
+from beggar.cli_support.options import (
+    Finite,
+    WholeNumber,
+    deck_option,
+    json_option,
+    players_option,
+    rules_option,
+)
+from beggar.engine.loops.starts import setup_and_starts
 from beggar.game.cards import Deck
 from beggar.game.notation import Hints, parse_deal
 from beggar.game.records import solution_of
-from beggar.game.rules import CLASSIC, Setup
+from beggar.game.rules import KNOCKOUT
 from beggar.text import counted
 from beggar_client.commands.citing import citation, citation_line
 from beggar_client.commands.options import cluster_option, cores_option
@@ -55,8 +62,10 @@ def _run(lone: "LoopHunt", crew: "Crew", seconds: float, rounds: float, as_json:
     hunt, progress = lone.hunt, ProgressLine(crew)
     origin = counted(len(hunt.starts), "deal") if hunt.starts else "nothing"
     resumed = f", resuming after round {lone.resumed_rounds:,}" if lone.resumed_rounds else ""
+    rules = f", knockout for {lone.setup.players}," if lone.setup.rules == KNOCKOUT else ""
     click.echo(
-        f"Hunting loops of the {hunt.deck.name} deck from {origin}, seed {hunt.seed}{resumed}", err=True
+        f"Hunting loops of the {hunt.deck.name} deck{rules} from {origin}, seed {hunt.seed}{resumed}",
+        err=True,
     )
     with _stop_requests() as stop, closing(progress), closing(lone.run(crew, seconds, rounds)) as steps:
         for finds in steps:
@@ -76,6 +85,8 @@ def _run(lone: "LoopHunt", crew: "Crew", seconds: float, rounds: float, as_json:
 @click.command()
 @click.option("--seconds", type=Finite(0, min_open=True), help="How long to hunt.  [default: until Ctrl-C]")
 @click.option("--rounds", type=WholeNumber(), help="Stop after this round, to repeat a hunt exactly.")
+@rules_option
+@players_option
 @deck_option
 @click.option(
     "--from", "deals", metavar="DEAL", multiple=True, help="Start from this deal. It may be repeated."
@@ -93,6 +104,8 @@ def _run(lone: "LoopHunt", crew: "Crew", seconds: float, rounds: float, as_json:
 def loops(
     seconds: float | None,
     rounds: int | None,
+    rules: str,
+    players: int | None,
     deck: Deck | None,
     deals: tuple[str, ...],
     published: bool,
@@ -104,18 +117,19 @@ def loops(
 ) -> None:
     """Build games that never end, from nothing or from given deals.
 
-    It shows an even deal for each cycle that has one. The rules are classic.
+    It shows an even deal for each cycle that has one. Under knockout, --from may have fewer hands.
     """
-    deck, starts = deck_and_starts(
-        deck, [parse_deal(text, Hints(rules=CLASSIC)) for text in deals], published
+    hints = Hints(players, rules=rules, or_fewer=rules == KNOCKOUT)
+    setup, starts = setup_and_starts(
+        rules, players, deck, [parse_deal(text, hints) for text in deals], published
     )
     log_to_stderr(over_progress=True)
-    if solution := solution_of(Setup(deck=deck)):
+    if solution := solution_of(setup):
         click.echo(solution, err=True)
     from beggar.engine.cluster.crew import open_crew
     from beggar_client.study.loop_hunt import LoopHunt
 
-    with open_crew(cores, cluster=cluster) as crew, closing(LoopHunt(deck, starts, seed, output)) as lone:
+    with open_crew(cores, cluster=cluster) as crew, closing(LoopHunt(setup, starts, seed, output)) as lone:
         _run(lone, crew, seconds or math.inf, math.inf if rounds is None else rounds, as_json)
 
 

@@ -28,12 +28,11 @@ class CycleGroups:
 
     def line(self, find: EvenCycle) -> str:
         group = list(self._groups).index(self._patterns[find]) + 1
-        source = (
-            f"published by {find.published}"
-            if find.published
-            else "not among the published loops that we list"
-        )
-        return cycle_line(find.game, f"group {group}, {counted(find.even_deals, 'even deal')}, {source}")
+        source = "not among the published loops that we list"
+        if find.published:
+            source = f"{'its cycle ' if len(find.game.deal) > 2 else ''}published by {find.published}"
+        deals = f"{'' if find.complete else 'at least '}{counted(find.even_deals, 'even deal')}"
+        return cycle_line(find.game, f"group {group}, {deals}, {source}")
 
     def _summaries(self) -> Iterator[Fields]:
         for pattern, finds in self._groups.items():

@@ -8,11 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 from beggar import __version__
-from beggar.engine.loops.hunt import EvenCycle, Hunt
+from beggar.engine.loops.hunt import EvenCycle
+from beggar.engine.loops.knockout_hunt import new_hunt
 from beggar.engine.search.crew import Crew
 from beggar.errors import BeggarError
 from beggar.files import write_whole
-from beggar.game.cards import Deal, Deck, write_deal
+from beggar.game.cards import Deal, write_deal
+from beggar.game.rules import CLASSIC, Setup
 from beggar.text import counted, short_number
 from beggar_client.study.cycle_groups import CycleGroups
 from beggar_client.study.journal import Fields, Journal
@@ -21,15 +23,16 @@ _CHECKPOINT_SECONDS = 30.0
 
 
 class LoopHunt:
-    """With an output file, it resumes the latest hunt there of the same deck, starts and any stated seed."""
+    """With an output file, it resumes the latest hunt there of the same setup, starts and any stated seed."""
 
-    def __init__(self, deck: Deck, starts: Sequence[Deal], seed: int | None, output: Path | None) -> None:
+    def __init__(self, setup: Setup, starts: Sequence[Deal], seed: int | None, output: Path | None) -> None:
         self.journal = Journal(output) if output else None
         self._state_file = output and output.with_name(f"{output.name}.hunts")
-        self._subject: Fields = {"deck": deck.name, "from": list(map(write_deal, starts))}
+        self.setup, game = setup, {"rules": setup.rules, "players": setup.players, "deck": setup.deck.name}
+        self._subject: Fields = game | {"from": list(map(write_deal, starts))}
         self._other_hunts: list[Fields] = []
         self.groups, self._begun_by = CycleGroups(), __version__
-        self.hunt = Hunt(deck, secrets.randbelow(10**9) if seed is None else seed, starts)
+        self.hunt = new_hunt(setup, secrets.randbelow(10**9) if seed is None else seed, starts)
         self.hunt.compile()
         if self._state_file and self._state_file.exists():
             try:
@@ -46,7 +49,8 @@ class LoopHunt:
 
     def _resume(self, hunts: list[Fields], seed: int | None) -> None:
         for saved in reversed(hunts):
-            if self._subject.items() <= saved.items() and seed in (None, int(saved["seed"])):
+            subject = {"rules": CLASSIC, "players": 2} | saved  # 0.2.0 had no others, and noted neither
+            if self._subject.items() <= subject.items() and seed in (None, int(saved["seed"])):
                 self.hunt.seed = int(saved["seed"])
                 self.hunt.restore(saved)
                 self._begun_by = saved.get("begun_by", "0.2.0")  # which noted no version

@@ -1,12 +1,14 @@
 import json
 import signal
+from collections import Counter
 
 import pytest
 from click.testing import CliRunner
 
 from beggar.game import reference
-from beggar.game.cards import read_deal
+from beggar.game.cards import Deck, read_deal
 from beggar.game.records import LOOPS
+from beggar.game.rules import Setup
 from beggar_client.cli import main
 from beggar_client.study.journal import Journal
 from support.finds import games_in
@@ -101,3 +103,61 @@ def test_a_damaged_save_is_named_and_kept(tmp_path, saved):
 def test_bad_input_is_named(arguments, cause):
     done = loops(*arguments)
     assert done.exit_code == 2 and any(words in done.stderr for words in cause.split("|"))
+
+
+KNOCKOUT = "--rules", "knockout"
+
+
+@pytest.mark.parametrize("players", [2, 3, 5, 8])
+def test_each_knockout_find_is_an_even_deal_that_never_ends(players):
+    found = report(*SMALL, *KNOCKOUT, "--players", players, "--rounds", 2, "--seed", 1)
+    assert len({game["family"] for game in found["games"]}) == len(found["games"]) > 1
+    setup = Setup("knockout", players, Deck.of(SMALL[1]))
+    for game in found["games"]:
+        played = reference.play(read_deal(game["deal"]), "knockout")
+        assert played.is_loop and setup.is_even(played.deal)
+        assert game.items() > played.as_json().items()
+    assert (found["rules"], found["players"]) == ("knockout", players)
+    assert f"--rules=knockout --players={players}" in found["command"]
+
+
+def test_a_knockout_hunt_of_a_tiny_deck_finds_every_cycle_that_playing_every_deal_does():
+    setup = *KNOCKOUT, "--players", 4, "--deck", "--------JJJJ"
+    every = CliRunner().invoke(main, ["search", "--exhaustive", "--json", *map(str, setup)])
+    cycles = Counter(game["family"] for game in json.loads(every.stdout)["games"])
+    found = report(*setup, "--rounds", 3, "--seed", 1)["games"]
+    assert {game["family"]: game["even_deals"] for game in found} == cycles
+    assert max(name.count("/") for name in cycles) == 3  # four players stay in
+
+
+def test_a_knockout_hunt_starts_from_published_loops_or_from_a_deal_of_many_hands():
+    done = loops(*KNOCKOUT, "--players", 3, "--published", "--rounds", 1)
+    assert "38 cards      6 tricks" in done.stdout
+    assert "4 even deals, its cycle published by Long 2026" in done.stdout
+    given = "---AK--------/--J-------QA-/K------QQ-AA-/JJ---K---KQJ-"
+    first = report(*KNOCKOUT, "--from", given, "--rounds", 1)["games"][0]
+    assert (first["players"], first["even_deals"], first["published"]) == (4, 8, "Casella and others 2024")
+
+
+def test_a_knockout_hunt_resumes_apart_from_the_others_in_its_file(tmp_path):
+    file, three = tmp_path / "loops.jsonl", (*SMALL, *KNOCKOUT, "--players", 3, "--seed", 3)
+    early = report(*three, "--rounds", 1, "--output", file)
+    for other in ((), (*KNOCKOUT, "--players", 4)):
+        assert "resuming" not in loops(*SMALL, *other, "--seed", 3, "--rounds", 1, "--output", file).stderr
+    resumed = report(*three, "--rounds", 4, "--output", file)
+    assert resumed == report(*three, "--rounds", 4) != early
+    assert [game for game in games_in(file.read_text()) if game["players"] == 3] == resumed["games"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--players", 3), "use --rules knockout"),
+        ((*KNOCKOUT, "--players", 9), "2 to 8"),
+        ((*KNOCKOUT, "--players", 2, "--from", "J-/--/-J"), "3 hands"),
+        ((*KNOCKOUT, *SMALL, "--from", "J-/--/-A"), "not in the"),
+    ],
+)
+def test_a_knockout_hunt_that_makes_no_sense_is_refused(arguments, cause):
+    done = loops(*arguments, "--rounds", 1)
+    assert done.exit_code == 2 and cause in done.stderr

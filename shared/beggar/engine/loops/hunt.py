@@ -37,25 +37,27 @@ CycleBatch = Callable[[], list[Cycle]]
 
 _PARENTS_PER_BATCH, _SEEDS_PER_BATCH, _SPLICES_PER_BATCH = 32, 2**13, 256
 _MEMBERS_PER_BATCH, _MOST_BATCHES = 512, 16  # of each sort: rounds are short while the archive is small
-_DEALS_PER_BATCH, _SMALL_DECK_DEALS = 2**14, 10**10  # dealing at random meets the loops of a small deck
+DEALS_PER_BATCH, SMALL_DECK_DEALS = 2**14, 10**10  # dealing at random meets the loops of a small deck
 
 
 @dataclass(frozen=True)
 class EvenCycle:
-    """A find: a cycle that two people could be dealt."""
+    """A find: a cycle that people could be dealt."""
 
     game: Game  # the longest even deal of its family
     even_deals: int
     published: str | None  # by whom
+    complete: bool = True  # False if the walk ran out of its budget, so that there may be more and longer
 
     @classmethod
     def of(cls, position: Deal) -> "EvenCycle":
         walked = family.walk(reference.play(position))
         assert walked.best is not None
-        return cls(walked.best, walked.even_deals, publisher_of(walked.best))
+        return cls(walked.best, walked.even_deals, publisher_of(walked.best), walked.complete)
 
     def as_json(self) -> dict[str, Any]:
-        return self.game.as_json() | {"even_deals": self.even_deals, "published": self.published}
+        walked = {"even_deals": self.even_deals, "complete": self.complete}
+        return self.game.as_json() | walked | {"published": self.published}
 
 
 @dataclass
@@ -83,7 +85,7 @@ class _Batches:
     def dealt(self, start: int) -> list[Cycle]:
         """Loops may be many, so it takes one for each length of cycle."""
         setup = Setup(deck=self.deck)
-        lengths = general.play_seeds(setup, start, np.arange(_DEALS_PER_BATCH))["cycle_cards"]
+        lengths = general.play_seeds(setup, start, np.arange(DEALS_PER_BATCH))["cycle_cards"]
         offsets = np.unique(lengths, return_index=True)[1].tolist()
         return self.entered([deal_of(setup, start + offset) for offset in offsets if lengths[offset]])
 
@@ -168,7 +170,7 @@ class Hunt:
             self.mutants += _SEEDS_PER_BATCH
             splices = [self._library.splice(random) for _ in range(_SPLICES_PER_BATCH)]
             others.append(partial(self._batches.entered, list(filter(None, splices))))
-        if self.deck.distinct_deals <= _SMALL_DECK_DEALS:
+        if self.deck.distinct_deals <= SMALL_DECK_DEALS:
             others += [partial(self._batches.dealt, new_seed()) for _ in range(count)]
         return for_pieces, others
 

@@ -1,12 +1,13 @@
 """Where a hunt begins."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from beggar.engine.loops.mutants import check_parents
 from beggar.errors import InputError
-from beggar.game.cards import STANDARD, Deal, Deck, read_deal
+from beggar.game.cards import STANDARD, Deal, Deck, read_deal, write_deal
 from beggar.game.records import LOOPS
-from beggar.game.rules import Setup
+from beggar.game.rules import RULE_SETS, Setup
 
 
 def published_loops(deck: Deck) -> list[Deal]:
@@ -16,10 +17,18 @@ def published_loops(deck: Deck) -> list[Deal]:
     raise InputError(f"no published loop that we list is of the {deck.name} deck")
 
 
-def deck_and_starts(deck: Deck | None, deals: Sequence[Deal], published: bool) -> tuple[Deck, list[Deal]]:
-    """Check what a user asked for. With no deck, it is the cards of the largest deal, or else `standard`."""
-    deck = Setup(deck=deck or Deck.of(max(map("".join, deals), key=len, default=STANDARD.cards))).deck
+def setup_and_starts(
+    rules: str, players: int | None, deck: Deck | None, deals: Sequence[Deal], published: bool
+) -> tuple[Setup, list[Deal]]:
+    """Check what a user asked for. The deck and the players default to the largest deal's, if any."""
+    if rules not in RULE_SETS:
+        raise InputError(f"loops are built under the {' or the '.join(RULE_SETS)} rules, not {rules!r:.60}")
+    deck = deck or Deck.of(max(map("".join, deals), key=len, default=STANDARD.cards))
+    setup = Setup(rules, max(map(len, deals), default=2) if players is None else players, deck)
     starts = list(dict.fromkeys([*deals, *(published_loops(deck) if published else ())]))
+    for deal in starts:
+        if len(deal) > 2 and Counter("".join(deal)) - Counter(deck.cards):
+            raise InputError(f"{write_deal(deal)} has cards that are not in the {deck.name} deck")
     if starts:
-        check_parents(deck, starts)
-    return deck, starts
+        check_parents(deck, [deal[:2] for deal in starts])
+    return setup, starts
