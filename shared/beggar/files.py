@@ -54,8 +54,8 @@ def write_whole(path: Path, data: bytes) -> None:
             Path(draft).unlink(missing_ok=True)
 
 
-def _lock(lock_file: Path, seconds: float) -> BaseFileLock | None:
-    """None if another holder keeps it for that long."""
+def try_claim(lock_file: Path, seconds: float) -> BaseFileLock | None:
+    """Like `claim`, but None if another holder keeps it for that long."""
     try:
         lock_file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         lock = FileLock(lock_file, thread_local=False)
@@ -69,15 +69,15 @@ def _lock(lock_file: Path, seconds: float) -> BaseFileLock | None:
 
 def claim(lock_file: Path, if_taken: str, seconds: float = _CLAIM_SECONDS) -> BaseFileLock:
     """Take a lock that lasts until it is released or the process ends. Wait this long for it."""
-    if not (lock := _lock(lock_file, seconds)):
+    if not (lock := try_claim(lock_file, seconds)):
         raise BeggarError(if_taken)
     return lock
 
 
-def is_claimed(lock_file: Path) -> bool:
+def is_claimed(lock_file: Path, seconds: float = _CLAIM_SECONDS) -> bool:
     if not lock_file.exists():
         return False
-    if lock := _lock(lock_file, _CLAIM_SECONDS):
+    if lock := try_claim(lock_file, seconds):
         lock.release()
     return lock is None
 

@@ -86,10 +86,10 @@ def open_settings(home: Path, flags: dict[str, Any] | None = None) -> "Layers":
 def save_settings(home: Path, settings: "Layers", changes: dict[str, Any]) -> None:
     """A running client takes them up, even where the file held them already and a flag of its own differs."""
     from beggar_client.volunteer import orders
-    from beggar_client.volunteer.home import is_in_use
 
     settings.save(changes)
-    if orders.send(home, orders.Order(saved_settings=tuple(changes))):
-        click.echo("The running client has taken this up.", err=True)
-    elif is_in_use(home):
-        click.echo("Saved, but the running client did not answer.", err=True)
+    answers = orders.send(home, orders.Order(saved_settings=tuple(changes)))
+    if answers.silent:
+        click.echo("Saved, but a running client did not answer.", err=True)
+    elif answers.obeyed:
+        click.echo("Each running client has taken this up.", err=True)

@@ -25,6 +25,7 @@ def status(home: Path, as_json: bool) -> None:
 
 
 def _joined(home: Path) -> list[dict[str, Any]]:
+    from beggar_client.volunteer import seats
     from beggar_client.volunteer.home import read_memory
     from beggar_client.volunteer.outbox import Outbox
 
@@ -34,7 +35,7 @@ def _joined(home: Path) -> list[dict[str, Any]]:
             "url": url,
             "fingerprint": pin,
             "last_joined": url == memory.last_joined,
-            "units": Outbox(home, pin).count(),
+            "units": sum(Outbox(seat, pin).count() for seat in seats.every(home)),
         }
         for url, pin in memory.pins.items()
     ]

@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Collection
 from logging.handlers import RotatingFileHandler
+from typing import NamedTuple
 
 from beggar.cli_support.logs import log_to_stderr
 from beggar_client.commands.stopping import Stopper
@@ -16,25 +17,27 @@ from beggar_client.volunteer.local_coordinator import LocalCoordinator
 from beggar_client.volunteer.progress_log import log_progress
 from beggar_client.volunteer.volunteer import Volunteer
 
+log = logging.getLogger(__name__)
 _LOG_BYTES = 2**20
 
 
 def _log_to_file(home: Home) -> None:
     """For Windows' windowless Python, which has no standard error."""
-    file = RotatingFileHandler(home.folder / "client.log", "a", _LOG_BYTES, backupCount=1, encoding="utf-8")
+    file = RotatingFileHandler(home.seat / "client.log", "a", _LOG_BYTES, backupCount=1, encoding="utf-8")
     logging.basicConfig(handlers=[file], format="%(asctime)s %(message)s")
 
 
-async def run_session(
-    home: Home,
-    settings: Layers,
-    project: Address | LocalCoordinator,
-    units: int | None,
-    headless: bool,
-    given_profile: Collection[str],
-) -> None:
-    """`given_profile` holds those of "name" and "team" that were on the command line."""
-    if headless:
+class Plan(NamedTuple):
+    """How a session is shown, and when it ends by itself."""
+
+    headless: bool
+    units: int | None
+    seconds: float | None
+    given_profile: Collection[str]  # those of "name" and "team" that were on the command line
+
+
+async def run_session(home: Home, settings: Layers, project: Address | LocalCoordinator, plan: Plan) -> None:
+    if plan.headless:
         if sys.stderr is None:
             _log_to_file(home)
         log_to_stderr(with_time=True)
@@ -43,11 +46,15 @@ async def run_session(
         from beggar_client.tui.events import EventLog
 
         events = EventLog.install()
-    volunteer = Volunteer(home, settings, units)
-    volunteer.conversation.insists_on = given_profile
+    volunteer = Volunteer(home, settings, plan.units)
+    volunteer.conversation.insists_on = plan.given_profile
+    if home.seat != home.folder:
+        log.info("Another client is using this home, so this one works beside it, in %s.", home.seat)
+    if plan.seconds:
+        asyncio.get_running_loop().call_later(plan.seconds, volunteer.stop_in_good_time)
     stopper = Stopper(volunteer)
     stopper.listen()
-    if headless:
+    if plan.headless:
         display = log_progress(volunteer)
     else:
         watch_terminal(stopper.stop)
@@ -59,7 +66,7 @@ async def run_session(
         await volunteer.run(address, is_local=isinstance(project, LocalCoordinator))
     finally:
         stopper.has_stopped.set()
-        if headless:
+        if plan.headless:
             showing.cancel()
         await asyncio.wait([showing])
         if isinstance(project, LocalCoordinator):

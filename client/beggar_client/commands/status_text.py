@@ -34,7 +34,8 @@ def _machine(machine: Report) -> str:
 
 
 def _rows(report: Report) -> Iterator[tuple[str, str]]:
-    yield "Client", _state(report)
+    several = report["clients"] > 1
+    yield "Clients" if several else "Client", f"{report['clients']:,}, " * several + _state(report)
     if report["solo"]:
         yield "Project", "your own, from `beggar solo`"
     else:

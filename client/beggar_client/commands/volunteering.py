@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from beggar.cli_support.options import Command, json_option
+from beggar.cli_support.options import Command, Finite, json_option
 from beggar.errors import InputError
 from beggar_client.commands.options import (
     as_flags,
@@ -24,11 +24,23 @@ from beggar_client.volunteer import service_files
 def volunteer_options(command: Command) -> Command:
     headless = click.option("--headless", is_flag=True, help="Log lines, as when there is no terminal.")
     units = click.option("--units", type=click.IntRange(1), help="Exit once this many units are credited.")
-    return home_option(headless(units(setting_options(command))))
+    seconds = click.option(
+        "--seconds",
+        type=Finite(0.1, 1e9),
+        metavar="S",
+        help="Send what is searched and exit after this long.",
+    )
+    return home_option(headless(units(seconds(setting_options(command)))))
 
 
 def _volunteer(
-    project: Address | int, home: Path, headless: bool, units: int | None, is_join: bool = False, **flags: Any
+    project: Address | int,
+    home: Path,
+    headless: bool,
+    units: int | None,
+    seconds: float | None,
+    is_join: bool = False,
+    **flags: Any,
 ) -> None:
     """`project` is a coordinator's address, or the port for one on this machine."""
     import asyncio
@@ -37,21 +49,22 @@ def _volunteer(
     from beggar_client.volunteer.local_coordinator import LocalCoordinator
     from beggar_client.volunteer.priority import lower_priority
 
-    settings, opened = open_settings(home, flags), Home(home)
+    headless = headless or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    settings = open_settings(home, flags)
+    # Batch jobs share a home. At a terminal, a second client is more likely a slip.
+    opened = Home(home, may_share=headless and isinstance(project, Address))
     if profile := given({key: flags[key] for key in ("name", "team")}):
         settings.save(profile)
     if is_join:
-        opened.memory.last_flags = settings.overrides
-        opened.save()
+        opened.remember(last_flags=settings.overrides)
     if settings.current.low_priority:
         lower_priority()
     # The coordinator starts before the slow imports, so that both load at the same time.
     joined = project if isinstance(project, Address) else LocalCoordinator(home / "coordinator", project)
 
-    from beggar_client.commands.session import run_session
+    from beggar_client.commands.session import Plan, run_session
 
-    has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    asyncio.run(run_session(opened, settings, joined, units, headless or not has_terminal, profile))
+    asyncio.run(run_session(opened, settings, joined, Plan(headless, units, seconds, profile)))
 
 
 @click.command()

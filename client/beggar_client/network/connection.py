@@ -63,7 +63,9 @@ class Connection:
         error = envelope.read(Error)
         if error.retry is None:
             raise RefusedError(f"the coordinator refused this client: {error.reason}")
-        raise OfflineError(error.reason, error.code, error.retry)
+        offline = OfflineError(error.reason, error.code, error.retry)
+        offline.holding = error.holding
+        raise offline
 
     async def greet(
         self,

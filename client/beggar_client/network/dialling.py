@@ -37,6 +37,7 @@ class OfflineError(Exception):
     def __init__(self, cause: str, code: str = "", retry: float = 0.0) -> None:
         super().__init__(cause)
         self.code, self.retry = code, retry
+        self.holding: tuple[str, ...] = ()  # the units of a client that has replaced this one
         self.is_other_server = False  # whether some other web server seems to have answered
 
 

@@ -89,8 +89,7 @@ class BeggarApp(App[None]):
             self.push_screen(Welcome(), self._welcomed)
 
     def _welcomed(self, profile: dict[str, str] | None) -> None:
-        self._volunteer.home.memory.was_welcomed = True
-        self._volunteer.home.save()
+        self._volunteer.home.remember(was_welcomed=True)
         if profile:
             self.notify(save_settings(self._volunteer, profile).plain, markup=False)
 

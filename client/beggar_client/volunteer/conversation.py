@@ -21,7 +21,7 @@ from beggar_client.network.link import Route
 from beggar_client.network.retries import LONGEST_WAIT
 from beggar_client.settings.layers import Layers
 from beggar_client.volunteer.held_unit import HeldUnit
-from beggar_client.volunteer.home import Home
+from beggar_client.volunteer.home import Home, Memory
 from beggar_client.volunteer.notices import Notices
 from beggar_client.volunteer.stock import Stock
 
@@ -80,12 +80,14 @@ class Conversation:
 
     def connected(self, url: str, pin: str, identity: Identity, welcome: Welcome, is_local: bool) -> None:
         self._start_afresh()
-        memory, before = self._home.memory, self._home.memory.model_copy(deep=True)
-        memory.told[pin], self.insists_on = _profile(identity), ()
-        if not is_local:
-            memory.last_joined, memory.pins[url] = url, pin
-        if memory != before:
-            self._home.save()
+        self.insists_on = ()
+
+        def note(memory: Memory) -> None:
+            memory.told[pin] = _profile(identity)
+            if not is_local:
+                memory.last_joined, memory.pins[url] = url, pin
+
+        self._home.remember(note)
         self.resume(pin)
         for held in self._stock.unfinished:
             if held.unit.id in welcome.drop:
@@ -94,7 +96,8 @@ class Conversation:
         self._notices.went_online(url, welcome)
 
     def disconnected(self, url: str, offline: OfflineError) -> None:
-        if offline.code == "replaced":  # this home was copied from another machine's
+        if offline.code == "replaced":  # as when a whole disk was cloned
+            self._stock.part_with_twin(offline.holding)
             self._home.become_new_machine()
         self._notices.went_offline(url, str(offline))
 

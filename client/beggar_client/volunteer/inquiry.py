@@ -12,15 +12,15 @@ from beggar.protocol.keys import Key
 from beggar_client.network.address import Address
 from beggar_client.network.dialling import OfflineError
 from beggar_client.settings.preferences import Preferences
-from beggar_client.volunteer import orders, statements
-from beggar_client.volunteer.home import KEY_FILE, Memory, is_in_use, read_memory
+from beggar_client.volunteer import orders, seats, statements
+from beggar_client.volunteer.home import KEY_FILE, Memory, read_memory
 from beggar_client.volunteer.status import Status
 from beggar_client.volunteer.visits import Visitor
 
 
 def _last_status(home: Path, memory: Memory) -> Status:
     """What a client left behind, unless its key has been replaced or its project left."""
-    status = Status.load(home)
+    status = max(map(Status.load, seats.every(home)), key=lambda saved: saved.heard or 0)
     volunteer = Key.load(home / KEY_FILE).fingerprint if (home / KEY_FILE).exists() else ""
     if status.volunteer != volunteer or not (status.is_solo or status.project in memory.pins):
         status = Status(volunteer=volunteer, project=memory.last_joined)
@@ -36,16 +36,19 @@ def _best_as_json(status: Status) -> dict[str, Any] | None:
 
 def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
     """What `beggar status --json` prints."""
-    has_answered, memory = orders.send(home, orders.Order()), read_memory(home)
-    status = Status.load(home) if has_answered else _last_status(home, memory)
+    answers, memory = orders.send(home, orders.Order()), read_memory(home)
+    running = [Status.load(seat) for seat in answers.obeyed]
+    status = running[0] if running else _last_status(home, memory)
+    machines = {read_memory(seat).machine for seat in seats.every(home)}
     if status.project in memory.pins:
         with suppress(OfflineError, BeggarError):
             status.note(asyncio.run(Visitor(home, preferences).read_standing(status.project)))
     return {
-        "running": has_answered or is_in_use(home),
+        "running": bool(running or answers.silent),
+        "clients": len(running) + len(answers.silent),
         "connection": status.connection or None,
         "paused": status.paused or None,
-        "deals_per_second": status.deals_per_second,
+        "deals_per_second": sum((each.deals_per_second for each in running), 0.0),
         "counts": status.counts,
         "project": status.project,
         "project_name": status.project_name,
@@ -55,9 +58,7 @@ def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
         **status.model_dump(include={"name", "credit", "rank", "volunteers", "heard"}),
         "best": _best_as_json(status),
         "best_cards": status.best_cards,
-        "machines": [
-            each.model_dump() | {"this": each.machine == memory.machine} for each in status.machines
-        ],
+        "machines": [each.model_dump() | {"this": each.machine in machines} for each in status.machines],
         "upgrade": status.upgrade or None,
         "statements": [str(path) for path in statements.saved(home)],
     }

@@ -10,6 +10,7 @@ from beggar.protocol.keys import Key
 from beggar.text import decode_text
 from beggar_client.settings.layers import Layers
 from beggar_client.settings.own_files import give_to_owner
+from beggar_client.volunteer import seats
 from beggar_client.volunteer.home import KEY_FILE, Home
 
 
@@ -30,14 +31,15 @@ def import_identity(file: Path, home: Path, settings: Layers) -> tuple[Key, Path
     with closing(Home(home)) as opened:
         if opened.key.public == key.public:
             return key, None
+        if others := seats.taken(home)[1:]:
+            raise BeggarError(f"a Beggar client is using {others[0]}: stop it first")
         if profile := {field.lower(): text.strip() for field, text in lines if text.strip()}:
             settings.save(profile := {"name": "", "team": ""} | profile)
-            opened.memory.told, opened.memory.imported_profile = {}, profile
-        opened.memory.was_welcomed = True  # a name given now would replace the volunteer's own
+            opened.remember(told={}, imported_profile=profile)
+        opened.remember(was_welcomed=True)  # a name given now would replace the volunteer's own
         if had_key:
             opened.key.save(kept := home / f"volunteer-{opened.key.fingerprint}.key")
         key.save(home / KEY_FILE)
         for path in filter(None, (kept, home / KEY_FILE)):
             give_to_owner(path)
-        opened.save()
     return key, kept

@@ -1,6 +1,6 @@
-"""How a command reaches the client that is running in a home.
+"""How a command reaches the clients that are running in a home.
 
-It leaves a file in `orders/`, and the client deletes that once it has obeyed and has saved its status.
+It leaves a file in each seat's `orders/`, which the client deletes once it has obeyed and saved its status.
 Files work alike on every platform, and mean that a volunteer's machine listens on no port.
 """
 
@@ -9,11 +9,12 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from beggar_client.settings.own_files import write_own
-from beggar_client.volunteer.home import is_in_use
+from beggar_client.volunteer import seats
 
 _FOLDER = "orders"
 _ANSWER_SECONDS = 10.0  # a client of the lowest priority is slow on a busy machine
@@ -27,23 +28,31 @@ class Order(BaseModel):
     leave: str | None = None  # a project's URL
 
 
-def send(home: Path, order: Order) -> bool:
-    """Return whether a running client obeyed."""
-    if not is_in_use(home):
-        return False
-    path, deadline = home / _FOLDER / f"{secrets.token_hex(8)}.json", time.monotonic() + _ANSWER_SECONDS
-    write_own(path, order.model_dump_json().encode())
+class Answers(NamedTuple):
+    """The seats of the running clients."""
+
+    obeyed: list[Path]
+    silent: list[Path]
+
+
+def send(home: Path, order: Order) -> Answers:
+    name, deadline = f"{secrets.token_hex(8)}.json", time.monotonic() + _ANSWER_SECONDS
+    files = waiting = {seat: seat / _FOLDER / name for seat in seats.taken(home)}
     try:
-        while path.exists() and time.monotonic() < deadline and is_in_use(home):
+        for file in files.values():
+            write_own(file, order.model_dump_json().encode())
+        while waiting and time.monotonic() < deadline:
             time.sleep(0.02)
-        return not path.exists()
+            waiting = {seat: file for seat, file in waiting.items() if file.exists() and seats.is_taken(seat)}
+        return Answers([seat for seat, file in files.items() if not file.exists()], list(waiting))
     finally:
-        path.unlink(missing_ok=True)
+        for file in files.values():
+            file.unlink(missing_ok=True)
 
 
-def pending(home: Path) -> Iterator[Order]:
+def pending(seat: Path) -> Iterator[Order]:
     """Each counts as obeyed when the next is asked for."""
-    for path in (home / _FOLDER).glob("*.json"):
+    for path in (seat / _FOLDER).glob("*.json"):
         with suppress(OSError, ValueError):  # its sender may have given up
             if time.time() - path.stat().st_mtime < _STALE_SECONDS:
                 yield Order.model_validate_json(path.read_bytes())

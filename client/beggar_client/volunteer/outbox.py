@@ -34,10 +34,10 @@ def _read(path: Path) -> HeldUnit:
 
 
 class Outbox:
-    """The units of one coordinator."""
+    """The units of one seat and one coordinator."""
 
-    def __init__(self, home: Path, coordinator: str) -> None:
-        self.folder = home / "outbox" / coordinator
+    def __init__(self, seat: Path, coordinator: str) -> None:
+        self.folder = seat / "outbox" / coordinator
         self._saved: dict[str, tuple[int, bool]] = {}
         self._failing = False
 
@@ -64,6 +64,20 @@ class Outbox:
                 with suppress(OSError):
                     path.replace(path.with_suffix(".damaged"))
         return sorted(units, key=lambda held: -held.progress.searched / held.unit.count)
+
+    def load_own(self, volunteer: str, machine: bytes) -> list[HeldUnit]:
+        """Those that this machine should search or send.
+
+        Another key's work waits for that key. What a copied home had not finished is left to the original,
+        whose lease a result would end; once that has run out, its finds are sent after all.
+        """
+        own = []
+        for held in self.load():
+            if held.unit.machine != machine and held.is_overdue:
+                held.result = held.result or held.as_result()
+            if held.unit.volunteer == volunteer and (held.result or held.unit.machine == machine):
+                own.append(held)
+        return own
 
     def save(self, held: HeldUnit) -> None:
         """If the disk is full, the work carries on in memory and the next save tries again."""

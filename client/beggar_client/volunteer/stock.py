@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from beggar.protocol.messages import MAX_HELD_UNITS, Result
@@ -50,10 +50,9 @@ class Stock:
     def open_outbox(self, coordinator: str) -> None:
         if self._outbox:
             return
-        self._outbox = Outbox(self._home.folder, coordinator)
-        for held in self._outbox.load():
-            if held.unit.volunteer == self._home.key.fingerprint:  # another key's work waits for that key
-                self.take(held)
+        self._outbox = Outbox(self._home.seat, coordinator)
+        for held in self._outbox.load_own(self._home.key.fingerprint, self._home.machine):
+            self.take(held)
         if self.units:
             results = len(self.units) - len(self.unfinished)
             log.info(
@@ -83,6 +82,14 @@ class Stock:
         for held in units:
             self.runner.drop(held)
             self._finish(held, held.as_result())
+
+    def part_with_twin(self, twins_units: Collection[str]) -> None:
+        """A copy of this home has connected as this machine, which ended the leases that it does not hold."""
+        self.save()
+        for held in self.unfinished:
+            if held.unit.id in twins_units:
+                self.runner.drop(self.units.pop(held.unit.id))
+        self.hand_back(self.unfinished)
 
     def abandon(self, held: HeldUnit) -> None:
         """It can earn nothing, but a long game that it has found may still be listed."""

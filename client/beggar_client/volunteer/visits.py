@@ -20,9 +20,10 @@ _SECONDS, _SECONDS_FOR_STANDING = 30.0, 3.0
 class Visitor:
     """It needs no lock on the home. Each method raises OfflineError or BeggarError if it fails."""
 
-    def __init__(self, home: Path, preferences: Preferences) -> None:
+    def __init__(self, home: Path, preferences: Preferences, seat: Path | None = None) -> None:
         self._memory, self._proxy = read_memory(home), preferences.proxy
-        key, machine = Key.load(home / KEY_FILE), bytes.fromhex(self._memory.machine)
+        self._seat = seat or home
+        key, machine = Key.load(home / KEY_FILE), bytes.fromhex(read_memory(self._seat).machine)
         self._identity = Identity(key, machine, preferences.name, preferences.team)
 
     @asynccontextmanager
@@ -47,10 +48,15 @@ class Visitor:
                 pass
             return message
 
-    async def hand_back(self, url: str, pin: str, outbox: Outbox) -> None:
-        """Send what was searched. The hello frees the machine's other leases, by not naming them."""
-        volunteer = self._identity.key.fingerprint
-        units = {held.unit.id: held for held in outbox.load() if held.unit.volunteer == volunteer}
+    async def hand_back(self, url: str, pin: str, if_any: bool = False) -> int:
+        """Send what the seat searched, and return how many units that was.
+
+        The hello frees the machine's other leases, by not naming them. With `if_any`, no units take no hello.
+        """
+        outbox, identity = Outbox(self._seat, pin), self._identity
+        units = {held.unit.id: held for held in outbox.load_own(identity.key.fingerprint, identity.machine)}
+        if if_any and not units:
+            return 0
         async with self._connect(url, _SECONDS) as connection:
             await connection.greet(pin, holding=units)
             for unit, held in units.items():
@@ -58,3 +64,4 @@ class Visitor:
                 while not (isinstance(answer := await connection.receive(), Receipt) and answer.unit == unit):
                     pass
                 outbox.remove(held)
+        return len(units)

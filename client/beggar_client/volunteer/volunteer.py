@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from beggar.cli_support import heartbeat
 from beggar.errors import InputError
@@ -18,6 +18,7 @@ from beggar_client.volunteer.autogroup import Autogroup
 from beggar_client.volunteer.conversation import Conversation
 from beggar_client.volunteer.held_unit import HeldUnit
 from beggar_client.volunteer.home import Home
+from beggar_client.volunteer.left_work import LeftWork
 from beggar_client.volunteer.notices import Notices
 from beggar_client.volunteer.pausing import PauseRules, Sensors
 from beggar_client.volunteer.priority import lower_priority
@@ -27,8 +28,9 @@ from beggar_client.volunteer.stock import Stock
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 5.0
-_LAST_SLICE_SECONDS, _HAND_BACK_SECONDS = 2.0, 0.8
+_LAST_SLICE_SECONDS, _HAND_BACK_SECONDS, _UNHURRIED_SECONDS = 2.0, 0.8, 10.0
 _ORDERS_SECONDS, _AUTOGROUP_SECONDS, _STATUS_SECONDS = 0.2, 3.0, 300.0
+_SHARED_ORDERS_SECONDS, _LEFT_WORK_SECONDS = 2.0, 60.0  # a cluster's clients all poll one disk
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
@@ -50,11 +52,16 @@ class Volunteer:
         self.autogroup = Autogroup()
         self.has_stopped = asyncio.Event()
         self._wanted_units, self._speedometer = wanted_units, Speedometer()
-        self._stopping = asyncio.Event()
+        self._stopping, self._hand_back_seconds = asyncio.Event(), _HAND_BACK_SECONDS
         self._error: BaseException | None = None
         self._pause_rules, self._sensors = PauseRules(), Sensors()
         self._conditions = self._sensors.read()
         self._is_low_priority = settings.current.low_priority
+
+    def stop_in_good_time(self) -> None:
+        """With nobody waiting for it, a busy coordinator can be given longer for the last receipts."""
+        self._hand_back_seconds = _UNHURRIED_SECONDS
+        self.stop()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -98,7 +105,7 @@ class Volunteer:
             await self.link.run(project, is_local)
 
         chores = self._each_second(), self._obey_orders(), self._give_way(), self._save_status_sometimes()
-        tasks = [asyncio.create_task(job) for job in (connect(), *chores)]
+        tasks = [asyncio.create_task(job) for job in (connect(), self._send_left_work(), *chores)]
         for task in tasks:
             task.add_done_callback(self.stop_with)
         try:
@@ -124,21 +131,25 @@ class Volunteer:
 
     async def _obey_orders(self) -> None:
         while True:
-            await asyncio.sleep(_ORDERS_SECONDS)
-            for order in orders.pending(self.home.folder):
+            await asyncio.sleep(
+                _ORDERS_SECONDS if self.home.seat == self.home.folder else _SHARED_ORDERS_SECONDS
+            )
+            for order in orders.pending(self.home.seat):
                 self._reload_settings()
                 self.settings.drop_overrides(order.saved_settings)
                 self.follow_settings()
-                if order.leave:
-                    self._leave(order.leave)
-                self.notices.status.save(self.home.folder)
+                if order.leave and order.leave == self.notices.status.project:
+                    log.info("Leaving the project.")
+                    self.stop()
+                self.notices.status.save(self.home.seat)
 
-    def _leave(self, url: str) -> None:
-        if url == self.notices.status.project:
-            log.info("Leaving the project.")
-            self.stop()
-        else:
-            self.home.forget_project(url)
+    async def _send_left_work(self) -> None:
+        with closing(LeftWork(self.home)) as left:
+            while True:
+                while not (self.link.is_online and self.notices.status.project):
+                    await asyncio.sleep(_ORDERS_SECONDS)
+                await left.send(self.notices.status.project, self.settings.current)
+                await asyncio.sleep(_LEFT_WORK_SECONDS)
 
     async def _give_way(self) -> None:
         while True:
@@ -153,7 +164,7 @@ class Volunteer:
     def _save_status_if_heard(self) -> None:
         """A mistyped URL should not cost the last project's figures."""
         if self.notices.status.heard:
-            self.notices.status.save(self.home.folder)
+            self.notices.status.save(self.home.seat)
 
     async def _each_second(self) -> None:
         saved = time.monotonic()
@@ -182,7 +193,7 @@ class Volunteer:
 
     async def _hand_back(self) -> None:
         """Claim what was searched and free the rest. Offline, the work stays on disk for the next start."""
-        deadline = time.monotonic() + _HAND_BACK_SECONDS
+        deadline = time.monotonic() + self._hand_back_seconds
         while self.link.is_online and time.monotonic() < deadline:
             if not (self.stock.units or self.notices.awaits_standing):
                 return

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import shutil
 from contextlib import ExitStack, closing, suppress
 from types import SimpleNamespace
 
@@ -43,7 +44,7 @@ def connect(volunteer, drop=()):
 
 
 def give_unit(volunteer, **changes):
-    unit = unit_for(hello(volunteer.home.key), **changes)
+    unit = unit_for(hello(volunteer.home.key, machine=volunteer.home.machine), **changes)
     volunteer.conversation.to_send(now=0)
     volunteer.conversation.received(unit, now=0)
     return volunteer.stock.units[unit.id]
@@ -86,13 +87,33 @@ async def test_the_hello_names_held_units_and_only_a_changed_name(start):
     assert start().conversation.known_pin(URL) == PIN
 
 
-async def test_being_replaced_makes_it_another_machine(start):
-    talk = start().conversation
+async def test_being_replaced_makes_it_another_machine_that_leaves_shared_units_to_its_twin(start):
+    volunteer = start()
+    talk, shared, own = volunteer.conversation, give_unit(volunteer), give_unit(volunteer)
     before = talk.route()
     talk.disconnected(URL, OfflineError("down"))
-    assert talk.route() == before
-    talk.disconnected(URL, OfflineError("copied", "replaced"))
+    assert (talk.route(), volunteer.stock.unfinished) == (before, [shared, own])
+    (replaced := OfflineError("cloned", "replaced")).holding = (shared.unit.id,)
+    talk.disconnected(URL, replaced)
     assert talk.route().identity.machine != before.identity.machine
+    assert (list(volunteer.stock.units), volunteer.stock.unfinished) == ([own.unit.id], [])
+    assert start().home.machine == talk.route().identity.machine
+
+
+async def test_a_copied_home_searches_no_unit_of_the_original_but_loses_no_find(
+    start, tmp_path, tmp_path_factory
+):
+    original = start()
+    original.stock.units_wanted = lambda *_: 3
+    done, begun, overdue = (give_unit(original) for _ in range(3))
+    done.result, overdue.received = done.as_result(), 1.0
+    begun.progress = overdue.progress = Progress(500, ((7, 2000, False),))
+    original.stock.save()
+    with closing(Home(shutil.copytree(tmp_path, tmp_path_factory.mktemp("copy") / "home"))) as copy:
+        assert (copy.key.public, copy.machine != original.home.machine) == (original.home.key.public, True)
+        own = Outbox(copy.seat, PIN).load_own(copy.key.fingerprint, copy.machine)
+    assert {held.result for held in own} == {done.result, overdue.as_result()}
+    assert len(start().stock.unfinished) == 2
 
 
 async def test_leaders_are_asked_for_only_while_wanted_and_not_too_often(start):
