@@ -38,7 +38,8 @@ SPEED = """async ([file, count, seconds]) => {
       unit.finishSlice(slice);
       if (isWarm) marks.push([performance.now(), slice.to - slice.from]);
     },
-    threadsMoved() {},
+    speedometer: { add() {} },
+    devicesMoved: () => threads.wake(),
     failed: console.error,
   });
   threads.resize(count);

@@ -7,13 +7,12 @@ from beggar_coordinator.reports import downloads, feed, scoreboard
 from beggar_coordinator.software import offer
 from beggar_coordinator.software.wheel import own_wheel
 from beggar_coordinator.store.database import Store
-from beggar_coordinator.web import browser_engine
 from beggar_coordinator.web.site_files import static_files
 
 
 def snapshot(store: Store, key: Key, public_url: str | None, now: float) -> dict[str, bytes]:
-    # These come before the first read, as they may have to be made.
-    files, wheel = browser_engine.exported_files(), own_wheel()
+    wheel = own_wheel()  # before the first read, as it may have to be made
+    files: dict[str, bytes] = {}
     lists = {name: rows_of(store, now) for name, rows_of in downloads.LISTS.items()}
     project = scoreboard.project_json(store, key, now)
     project["url"] = public_url or project["url"]

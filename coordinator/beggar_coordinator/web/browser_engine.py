@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
+from importlib.resources import files
 from pathlib import Path
 
 from starlette.requests import Request
@@ -17,6 +18,7 @@ from beggar_coordinator.service import Chore
 log = logging.getLogger(__name__)
 
 _URL_FOLDER = "volunteer"
+_SHADER = files("beggar.engine.sieves.webgpu") / "sieve.wgsl"  # the one that the installed client runs
 _QUIET_START_SECONDS = 10.0  # a coordinator's own kernels and samples come first
 _RETRY_SECONDS = 600.0
 
@@ -41,13 +43,8 @@ async def compiled_modules() -> list[Path]:
     return modules
 
 
-def exported_files() -> dict[str, bytes]:
-    """By their paths in a URL. The scoreboard is worth exporting even without them."""
-    try:
-        return {f"{_URL_FOLDER}/{path.name}": path.read_bytes() for path in asyncio.run(compiled_modules())}
-    except BeggarError as error:
-        log.warning("Visitors will not be able to search in their browsers, as %s.", error)
-        return {}
+async def _serve_shader(_: Request) -> Response:
+    return PlainTextResponse(_SHADER.read_bytes(), media_type="text/wgsl")
 
 
 class BrowserEngine:
@@ -56,7 +53,10 @@ class BrowserEngine:
     def __init__(self) -> None:
         self._one_at_a_time = asyncio.Lock()
         self._has_failed = False  # then only the chore tries again, so that visitors cannot keep a core busy
-        self.route = Route(f"/{_URL_FOLDER}/{{name}}.wasm", self._serve)
+        self.routes = [
+            Route(f"/{_URL_FOLDER}/{{name}}.wasm", self._serve),
+            Route(f"/{_URL_FOLDER}/{_SHADER.name}", _serve_shader),
+        ]
         self.chore = Chore("compile the engine for browsers", self._prepare, _RETRY_SECONDS)
 
     async def _folder(self) -> Path | None:

@@ -102,7 +102,7 @@ def _app(
     app = Starlette(
         routes=[
             *routes,
-            engine.route,
+            *engine.routes,
             *Api(service, gate).routes(),
             *page_routes(about.name, about.description),
         ],

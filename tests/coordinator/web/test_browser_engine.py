@@ -10,7 +10,7 @@ from beggar_coordinator.web.site_files import index_html
 
 @pytest.fixture
 async def visitor():
-    app = Starlette(routes=[browser_engine.BrowserEngine().route])
+    app = Starlette(routes=browser_engine.BrowserEngine().routes)
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://project") as client:
         yield client
 

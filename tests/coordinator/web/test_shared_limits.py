@@ -23,6 +23,7 @@ LARGEST_QUERY_NUMBER = TypeAdapter(api._Number).json_schema()["maximum"]
         ("volunteer/wire.js", "MAX_REPLAY_CARDS", messages.MAX_REPLAY_CARDS),
         ("volunteer/wire.js", "MAX_RELATIVES", messages.MAX_RELATIVES),
         ("volunteer/wire.js", "MAX_HELD_UNITS", messages.MAX_HELD_UNITS),
+        ("volunteer/wire.js", "EARLY_STEP", messages.EARLY_STEP),
         ("volunteer/wire.js", "MAX_NAME", text.MAX_NAME),
         ("matching.js", "ID_DIGITS", names._ID_DIGITS),
         ("parts/paging.js", "MAX_OFFSET", LARGEST_QUERY_NUMBER),

@@ -94,6 +94,19 @@ def enter_block(length: int) -> int:
 
 
 @kernel
+def keys_address() -> int:
+    """Where that block's keys lie, for a GPU to deal from."""
+    return int(_keys().ctypes.data)
+
+
+@kernel
+def least_cards(threshold: int) -> int:
+    """The early exit of the two-player sieves, a GPU's among them; 0 if they are of no use for this game."""
+    plain, holds = _setup()[_PLAIN], _vector_holds(_setup()[_PLAYERS], _setup()[_PLAIN], _setup()[_COURTS])
+    return _least_cards(plain, threshold) if holds else 0
+
+
+@kernel
 def offsets_address() -> int:
     """Where the buffer of offsets lies. It holds PIECE unsigned 32-bit numbers."""
     return int(_passed().ctypes.data)
@@ -104,8 +117,8 @@ def sieve(first: int, seeds: int, threshold: int) -> int:
     """Put in the buffer the offsets of the seeds that may be finds, in no order. Return how many."""
     setup, passed = _setup(), _passed()
     players, plain, debts = setup[_PLAYERS], setup[_PLAIN], _debts()[: setup[_COURTS]]
-    keys, least = _keys()[: (debts.size + 1) // 2], _least_cards(plain, threshold)
-    if least and _vector_holds(players, plain, debts.size):
+    keys, least = _keys()[: (debts.size + 1) // 2], least_cards(threshold)
+    if least:
         return vector.sift(_vector_scratch(), keys, plain, debts, first, seeds, least, vector.ROUNDS, passed)
     if setup[_KNOCKOUT] and plain + debts.size <= knockout.MAX_CARDS:
         return knockout.sift(
@@ -170,6 +183,8 @@ ENTRIES = (
     offsets_address,
     set_up,
     enter_block,
+    keys_address,
+    least_cards,
     sieve,
     count,
     found_cards,

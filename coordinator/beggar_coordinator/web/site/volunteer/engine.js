@@ -36,23 +36,43 @@ export class Engine {
     const kernels = this.#kernels, finds = [];
     while (from < to) {
       const first = this.#goTo(range, from), count = Math.min(to - from, this.#facts.piece, this.#facts.block - first);
-      const found = kernels.count(first, kernels.sieve(first, count, range.threshold), range.threshold);
-      if (found < 0) throw new Error("a game neither ended nor repeated");
-      for (let index = 0; index < found; index++) {
-        finds.push([from + this.#offsets[index], kernels.found_cards(index), kernels.found_loop(index) === 1]);
-      }
+      finds.push(this.#count(range, from, first, kernels.sieve(first, count, range.threshold)));
       from += count;
     }
-    return finds.sort(([one], [other]) => one - other);
+    return finds.flat().sort(([one], [other]) => one - other);
   }
 
-  // An even deal from the family of a finished `classic` game, if one outlasts both that game and `toBeat` cards.
+  // The finds among the seeds at these `offsets` from offset `from`. They are in one block, and are at most a piece.
+  count(range, from, offsets) {
+    this.#offsets.set(offsets);
+    return this.#count(range, from, this.#goTo(range, from), offsets.length);
+  }
+
+  #count({ threshold }, from, first, passed) {
+    const kernels = this.#kernels, found = kernels.count(first, passed, threshold);
+    if (found < 0) throw new Error("a game neither ended nor repeated");
+    return Array.from({ length: found }, (_, index) => [from + this.#offsets[index], kernels.found_cards(index), kernels.found_loop(index) === 1]);
+  }
+
+  // What the shader needs to sieve from offset `from`, up to `to` or the block's end. It is no use if `leastCards` is 0.
+  gpuLaunch(range, from, to) {
+    const first = this.#goTo(range, from), courts = range.deck.slice(1).reduce((sum, count) => sum + count);
+    const keys = new Uint32Array(this.#text.buffer, this.#kernels.keys_address(), Math.ceil(courts / 2)).slice();
+    return { keys, first, count: Math.min(to - from, this.#facts.block - first), leastCards: this.#kernels.least_cards(range.threshold) };
+  }
+
+  fitsGpu(range) {
+    return this.gpuLaunch({ ...range, threshold: 2 ** 30 }, 0, 0).leastCards > 0;
+  }
+
+  // An even deal from the family of a finished game, if one outlasts both that game and `toBeat` cards.
   longerRelative(range, offset, ownCards, toBeat) {
     const cards = this.#kernels.longer_relative(this.#goTo(range, offset), ownCards, toBeat);
     if (cards < 0) throw new Error("it miscounted a game");
     if (!cards) return null;
     const size = range.deck.reduce((sum, count) => sum + count), row = new TextDecoder().decode(this.#text.subarray(0, size));
-    return { offset, deal: `${row.slice(0, Math.ceil(size / 2))}/${row.slice(Math.ceil(size / 2))}`, cards };
+    const start = (seat) => seat * Math.floor(size / range.players) + Math.min(seat, size % range.players); // earlier seats get the extras
+    return { offset, deal: Array.from({ length: range.players }, (_, seat) => row.slice(start(seat), start(seat + 1))).join("/"), cards };
   }
 
   passesSelfTest() {

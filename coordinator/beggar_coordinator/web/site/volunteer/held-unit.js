@@ -1,20 +1,21 @@
 // A unit being searched: handed out in slices, and put together in order however they finish.
 
-import { MAX_CANDIDATES, MAX_RELATIVES, MAX_REPLAY_CARDS } from "./wire.js";
+import { EARLY_STEP, MAX_CANDIDATES, MAX_RELATIVES, MAX_REPLAY_CARDS } from "./wire.js";
 
 export class HeldUnit {
   #unit; #handedOut = 0; #searched = 0; #cards = 0; #isFull = false;
   #ahead = new Map(); // slices past a gap, by where they begin
+  #givenBack = []; // the `[from, to]` of slices that a device could not finish, in order
   #candidates = []; #loops = []; #relatives = []; // the relatives are the longest first
 
   constructor(unit) {
-    const { id, rules, players, deck, threshold, start, relatives_of_any_seed } = (this.#unit = unit);
+    const { id, rules, players, deck, threshold, start, knockout_relatives } = (this.#unit = unit);
     this.id = id;
-    this.range = { rules, players, deck, threshold, start: BigInt(`0x${start}`), relatives_of_any_seed };
+    this.range = { rules, players, deck, threshold, start: BigInt(`0x${start}`), hasFamilies: rules === "classic" || knockout_relatives };
   }
 
   get seedsLeft() {
-    return this.#isFull ? 0 : this.#unit.count - this.#handedOut;
+    return this.#isFull ? 0 : this.#givenBack.reduce((sum, [from, to]) => sum + to - from, this.#unit.count - this.#handedOut);
   }
 
   get isDone() {
@@ -22,9 +23,20 @@ export class HeldUnit {
   }
 
   takeSlice(size) {
-    const from = this.#handedOut;
-    this.#handedOut += Math.min(size, this.seedsLeft);
-    return { range: this.range, from, to: this.#handedOut, toBeat: this.#relatives[MAX_RELATIVES - 1]?.cards ?? 0 };
+    const again = this.#givenBack.shift(), [from, end] = again ?? [this.#handedOut, this.#unit.count], to = Math.min(from + size, end);
+    if (!again) this.#handedOut = to;
+    else if (to < end) this.#givenBack.unshift([to, end]);
+    return { range: this.range, from, to, threshold: this.#thresholdFor(to), toBeat: this.#relatives[MAX_RELATIVES - 1]?.cards ?? 0 };
+  }
+
+  giveBack({ from, to }) {
+    this.#givenBack = [...this.#givenBack, [from, to]].sort(([one], [other]) => one - other);
+  }
+
+  // That of a result which covers only the first `searched` seeds. A small part needs a lower one, to be paid for.
+  #thresholdFor(searched) {
+    const { threshold, count, early_thresholds: early = [] } = this.#unit;
+    return Math.min(threshold, ...early.filter((_, step) => searched * EARLY_STEP ** (step + 1) <= count));
   }
 
   finishSlice(slice) {
@@ -36,6 +48,11 @@ export class HeldUnit {
   }
 
   #append({ to, finds, relatives }) {
+    const threshold = this.#thresholdFor(to);
+    if (threshold > this.#thresholdFor(this.#searched)) {
+      this.#candidates = this.#candidates.filter(([, cards]) => cards >= threshold);
+      this.#cards = [...this.#candidates, ...this.#loops].reduce((sum, [, cards]) => sum + cards, 0);
+    }
     this.#searched = to;
     for (const [offset, cards, isLoop] of finds) {
       this.#cards += cards;

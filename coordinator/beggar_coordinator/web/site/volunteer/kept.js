@@ -4,28 +4,36 @@ const PREFIX = "beggar.";
 
 export const recall = (name) => JSON.parse(localStorage.getItem(PREFIX + name));
 export const keep = (name, value) => localStorage.setItem(PREFIX + name, JSON.stringify(value));
+export const forget = (name) => localStorage.removeItem(PREFIX + name);
+
+// The rest of each name that begins so.
+export const keptNames = (start) =>
+  Object.keys(localStorage).filter((name) => name.startsWith(PREFIX + start)).map((name) => name.slice((PREFIX + start).length));
+
+export const onKeptElsewhere = (name, listener) =>
+  addEventListener("storage", ({ key, oldValue, newValue }) => key === PREFIX + name && oldValue && newValue && listener());
 
 // One volunteer's signed results for one coordinator, by unit. Each stays until its receipt comes.
 export class Outbox {
   #prefix;
 
   constructor(coordinator, volunteer) {
-    this.#prefix = `${PREFIX}result.${coordinator}.${volunteer}.`;
+    this.#prefix = `result.${coordinator}.${volunteer}.`;
   }
 
   get units() {
-    return Object.keys(localStorage).filter((name) => name.startsWith(this.#prefix)).map((name) => name.slice(this.#prefix.length));
+    return keptNames(this.#prefix);
   }
 
   frame(unit) {
-    return localStorage.getItem(this.#prefix + unit);
+    return localStorage.getItem(PREFIX + this.#prefix + unit);
   }
 
   put(unit, frame) {
-    localStorage.setItem(this.#prefix + unit, frame);
+    localStorage.setItem(PREFIX + this.#prefix + unit, frame);
   }
 
   remove(unit) {
-    localStorage.removeItem(this.#prefix + unit);
+    forget(this.#prefix + unit);
   }
 }

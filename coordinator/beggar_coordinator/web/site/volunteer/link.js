@@ -78,7 +78,7 @@ export class Link {
     clearTimeout(this.#timer);
     this.isOnline = true;
     if (type === "receipt" || type === "wait") this.#failures = 0;
-    this.#speaker.received(type, fields, greeting.hello);
+    await this.#speaker.received(type, fields, greeting.hello);
   }
 
   async #hello({ protocols, coordinator, challenge }) {

@@ -1,6 +1,6 @@
 // The searching threads. They are driven by messages and never by a timer, which a hidden tab would slow down.
 
-import { Refusal } from "./refusal.js";
+import { Lack } from "./refusal.js";
 
 const SLICE_SECONDS = 0.2, FIRST_SLICE = 4096, GROWTH = 8;
 
@@ -57,14 +57,14 @@ export class Threads {
 
   #take(thread, answer) {
     if (!this.#all.has(thread)) return;
-    if (answer.error) return this.#source.failed(new Refusal(`The engine does not work in this browser: ${answer.error}.`));
+    if (answer.error) return this.#source.failed(new Lack(`The engine does not work in this browser: ${answer.error}.`));
     this.hasPassedSelfTest = true;
     thread.isBusy = false;
     if (thread.unit) {
       thread.size = Math.ceil(Math.min(GROWTH * thread.size, ((answer.to - answer.from) * SLICE_SECONDS) / answer.seconds, 2 ** 24));
+      this.#source.speedometer.add(answer.to - answer.from);
       this.#source.searched(thread.unit, answer);
     }
-    this.wake();
-    this.#source.threadsMoved();
+    this.#source.devicesMoved();
   }
 }

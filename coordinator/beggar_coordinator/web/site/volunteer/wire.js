@@ -3,7 +3,7 @@
 import { isSigned } from "./keys.js";
 
 export const PROTOCOL = 1, SUBPROTOCOL = "beggar.json";
-export const MAX_CANDIDATES = 10_000, MAX_REPLAY_CARDS = 100_000_000, MAX_RELATIVES = 16, MAX_HELD_UNITS = 512, MAX_NAME = 40;
+export const MAX_CANDIDATES = 10_000, MAX_REPLAY_CARDS = 100_000_000, MAX_RELATIVES = 16, MAX_HELD_UNITS = 512, MAX_NAME = 40, EARLY_STEP = 4;
 
 const signedText = (type, body) => `beggar ${type}\n${body}`;
 
