@@ -53,7 +53,7 @@ class _Project:
         self.most_waiting = max(self.most_waiting, len(self._backlog))
         self.totals["results"] += 1
         seconds, machine.credited = size / machine.speed, machine.credited + 1
-        machine.pace = sizing.paced(machine.pace, size, seconds, _TERMS.nominal_speed, _TERMS.unit_seconds)
+        machine.pace = sizing.paced(machine.pace, size, seconds, seconds, _TERMS.unit_seconds)
         if not is_audit and (machine.credited <= NEWCOMER_UNITS or random.random() < AUDIT_CHANCE):
             self._audits.append(round(size * AUDIT_SLICE))
 

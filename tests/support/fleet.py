@@ -23,6 +23,13 @@ def searching(share):
     return lambda found, size: {offset: cards for offset, cards in found.items() if offset < share * size}
 
 
+def thinning(share):
+    """Skipping seeds all through the range, where `searching` skips its end."""
+    return lambda found, size: {
+        offset: cards for offset, cards in found.items() if offset % 100 < 100 * share
+    }
+
+
 def hiding_the_longest(found, size):
     longest = max(found, key=found.get, default=None)
     return {offset: cards for offset, cards in found.items() if offset != longest}
@@ -44,6 +51,8 @@ class Fleet(Project):
         super().__init__(*setups, seed=seed, **settings)
         self.random, self.true_shares = np.random.default_rng(seed), true_shares or {1: STANDARD_TAIL.share}
         self.own_deals = 0
+        self.own_candidates = 0  # those that its audits met
+        self._audited_until = self.now
         self._truth = {}  # by unit, while it has an audit open: cards by offset in the campaign
         self._due, self._order = [], count()
 
@@ -95,10 +104,16 @@ class Fleet(Project):
             self._truth = {unit: self._truth[unit] for (unit,) in self.sql("SELECT unit FROM audits")}
 
     def do_own_audits(self):
-        while own := auditing.next_own_audit(self.store, self.settings, self.chance, self.now):
+        """As many as fit in the fifth of its time that a coordinator gives them."""
+        while self._audited_until <= self.now:
+            if not (own := auditing.next_own_audit(self.store, self.settings, self.chance, self.now)):
+                self._audited_until = self.now
+                return
+            self._audited_until += 5 * auditing._OWN_AUDIT_SECONDS
             found = self._known(own.audit, own.seeds.start, own.seeds.stop)
             auditing.finish_own_audit(self.store, own, found, self.now)
             self.own_deals += len(own.seeds)
+            self.own_candidates += len(found)
 
     def step(self):
         time, _, member, unit = heapq.heappop(self._due)

@@ -39,7 +39,7 @@ class Project:
         return machine
 
     def lease(self, machine):
-        return issuing.lease(self.store, self.settings, machine, self.now, self.lengthening)
+        return issuing.lease(self.store, self.settings, machine, self.now, self.lengthening, self.chance)
 
     def judge(self, machine, result, verdict):
         with self.store.transaction():

@@ -2,11 +2,13 @@
 
 import secrets
 from math import ceil
+from random import Random
+from typing import NamedTuple
 
 from beggar.protocol.codec import ProtocolError
-from beggar.protocol.messages import EARLY_STEP, Unit, Wait, seed_bytes
+from beggar.protocol.messages import CAMPAIGN_SEEDS, EARLY_STEP, Unit, Wait, seed_bytes
 from beggar_coordinator.kinds.registry import kind_of_campaign
-from beggar_coordinator.leasing import paces, reputation, sizing
+from beggar_coordinator.leasing import audit_turns, paces, reputation, sizing
 from beggar_coordinator.leasing.ending import expire
 from beggar_coordinator.leasing.greeting import Machine, refuse_if_banned
 from beggar_coordinator.leasing.lengthening import may_be_an_audit
@@ -16,6 +18,7 @@ from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import AUDIT, SEARCH, Lease
 
+_CHANCE = secrets.SystemRandom()
 _EXPIRED_AT_ONCE = 32  # after a long outage there may be a whole fleet's
 _EARLY_STEPS = 8  # with these, a second's work can be checked even in a unit that takes a day
 
@@ -41,23 +44,34 @@ def as_message(store: Store, unit: Lease) -> Unit:
     )
 
 
-def _issue(
-    store: Store,
-    settings: Settings,
-    machine: Machine,
-    campaign: Campaign,
-    seeds: range,
-    audit: audits.Audit | None,
-    lengthening: float,
-    now: float,
-) -> Unit:
-    """Lease as many of the seeds as suit the machine."""
+class _Fit(NamedTuple):
+    """What suits one machine in one campaign."""
+
+    terms: sizing.Terms
+    pace: sizing.Pace | None
+    size: int
+
+
+def _fit(
+    store: Store, settings: Settings, machine: Machine, campaign: Campaign, lengthening: float, now: float
+) -> _Fit:
     assert machine.id, "a visitor is leased nothing"
     kind, pace = kind_of_campaign(campaign), paces.of(store, machine.id, campaign.id)
     usual_seconds = min(settings.unit_seconds, kind.most_unit_seconds)
     terms = sizing.Terms(kind.nominal_speed(campaign.setup), usual_seconds, settings.lease_seconds)
     terms = (terms.for_a_tab() if machine.is_tab else terms).lengthened(lengthening)
-    wanted = sizing.wanted_size(terms, pace)
+    held, seeds, began = units.in_hand(store, machine.volunteer, machine.id, campaign.id)
+    most = sizing.most_for_a_late_machine(terms, held, seeds, now - (began or now))
+    return _Fit(terms, pace, max(1, round(min(sizing.wanted_size(terms, pace), most))))
+
+
+def _issue(
+    store: Store, machine: Machine, campaign: Campaign, fit: _Fit, work: range | audits.Audit, now: float
+) -> Unit:
+    """Lease as many of the free seeds, or of the audit's, as suit the machine."""
+    assert machine.id, "a visitor is leased nothing"
+    kind, (terms, pace, wanted) = kind_of_campaign(campaign), fit
+    seeds, audit = range(work.start, work.stop), None if isinstance(work, range) else work
     size, threshold, expected = kind.plan(store, campaign, wanted, seeds, audit)
     unit = Lease(
         id=secrets.token_hex(8),
@@ -105,7 +119,12 @@ def _why_none(machine: Machine, unpaused: list[Campaign], known: list[Campaign])
 
 
 def lease(
-    store: Store, settings: Settings, machine: Machine, now: float, lengthening: float = 1.0
+    store: Store,
+    settings: Settings,
+    machine: Machine,
+    now: float,
+    lengthening: float = 1.0,
+    chance: Random = _CHANCE,
 ) -> Unit | Wait:
     """The unit is `lengthening` times as long as usual."""
     refuse_if_banned(store, machine.volunteer)
@@ -126,14 +145,25 @@ def lease(
 
     unpaused = [campaign for campaign in campaigns.every(store) if not campaign.paused]
     known = [campaign for campaign in unpaused if machine.can_search(campaign)]
-    ready = {each.id: each for each in known if kind_of_campaign(each).is_ready(store, each)}
-    audit = audits.waiting_for(store, machine.volunteer, list(ready))
-    if audit and may_be_an_audit(lengthening) and reputation.is_established(store, machine.volunteer, now):
-        seeds = range(audit.start, audit.stop)
-        return _issue(store, settings, machine, ready[audit.campaign], seeds, audit, lengthening, now)
-    for campaign in _in_turn(store, machine, list(ready.values())):
-        if seeds := ranges.next_free(store, campaign):
-            return _issue(store, settings, machine, campaign, seeds, None, lengthening, now)
+    ready = [each for each in known if kind_of_campaign(each).is_ready(store, each)]
+    fits = {
+        each: _fit(store, settings, machine, each, lengthening, now)
+        for each in _in_turn(store, machine, ready)
+    }
+    if may_be_an_audit(lengthening) and reputation.is_established(store, machine.volunteer, now):
+        for campaign, fit in fits.items():
+            whose = machine.volunteer, machine.id, campaign.id
+            if fit.pace and (
+                audit := audit_turns.take(store, *whose, fit.size, fit.size / fit.pace.speed, chance)
+            ):
+                return _issue(store, machine, campaign, fit, audit, now)
+    for campaign, fit in fits.items():
+        # One with fewer seeds has a small deck, and is done when they are covered.
+        if not (seeds := ranges.next_free(store, campaign)) and campaign.seeds == CAMPAIGN_SEEDS:
+            campaign = campaigns.hand_over(store, campaign, now)
+            seeds = ranges.next_free(store, campaign)
+        if seeds:
+            return _issue(store, machine, campaign, fit, seeds, now)
     if len(ready) < len(known):
         return Wait(seconds=1, reason="the coordinator is preparing a new campaign")
     return Wait(seconds=pause, reason=_why_none(machine, unpaused, known))

@@ -14,12 +14,11 @@ def of(store: Store, machine: int, campaign: int) -> Pace | None:
     return Pace(*row) if row else None
 
 
-def note_unit(store: Store, settings: Settings, unit: Lease, searched: int, nominal_speed: float) -> None:
+def note_unit(store: Store, settings: Settings, unit: Lease, searched: int) -> None:
     """A machine holds its next unit in advance, so this one began when the last result came."""
     received = inbox.received(store, unit.id)
     began = max(unit.issued, volunteers.note_result(store, unit.machine, received))
     pace, seconds = of(store, unit.machine, unit.campaign), received - began
-    clock_went_back = seconds < 0
-    if not (clock_went_back or sizing.is_backlog(pace, searched, seconds, received - unit.issued)):
-        pace = sizing.paced(pace, searched, seconds, nominal_speed, settings.unit_seconds)
+    if seconds >= 0:  # or the clock has gone back
+        pace = sizing.paced(pace, searched, seconds, received - unit.issued, settings.unit_seconds)
         volunteers.set_pace(store, unit.machine, unit.campaign, *pace)

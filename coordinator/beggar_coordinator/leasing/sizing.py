@@ -1,9 +1,11 @@
 """How large a machine's next unit should be, from how quickly it returned the last ones."""
 
+from math import ceil, inf
 from typing import NamedTuple
 
 _GROWTH = 4  # a unit may be this many times the machine's largest so far
 _FIRST_SECONDS = 2.0
+_SLOWED = 2  # a machine that takes this many times as long as was foreseen is judged by that alone
 TAB_UNIT_SECONDS, _TAB_LEASE_SECONDS = 30.0, 300.0
 _LEASE_SLACK = 4  # a unit waits behind the one in hand, and its machine may slow down
 _TAB_SPEED = 0.1  # of an ordinary core, as a tab may be on a phone
@@ -42,11 +44,15 @@ class Pace(NamedTuple):
 
     deals: float
     seconds: float
-    largest: int  # its largest credited unit
+    largest: int  # its largest credited unit, or what it could do in a unit's time when it last slowed
+
+    @property
+    def speed(self) -> float:
+        return self.deals / self.seconds
 
 
 def speed(nominal_speed: float, pace: Pace | None) -> float:
-    return pace.deals / pace.seconds if pace else nominal_speed
+    return pace.speed if pace else nominal_speed
 
 
 def wanted_size(terms: Terms, pace: Pace | None) -> int:
@@ -56,17 +62,28 @@ def wanted_size(terms: Terms, pace: Pace | None) -> int:
 
 
 def is_growing(terms: Terms, pace: Pace | None) -> bool:
-    return not pace or terms.growth * pace.largest < pace.deals / pace.seconds * terms.unit_seconds / 2
+    return not pace or terms.growth * pace.largest < pace.speed * terms.unit_seconds / 2
 
 
-def is_backlog(pace: Pace | None, deals: int, seconds: float, age: float) -> bool:
-    """Results made offline arrive in a burst, long after their lease, and say nothing of speed."""
-    return pace is not None and _GROWTH * seconds < deals * pace.seconds / pace.deals < age / 2
+def most_for_a_late_machine(terms: Terms, units: int, seeds: float, seconds: float) -> float:
+    """The largest size for a machine that has had these units for so long, none of them yet judged.
+
+    It asks for a unit as it sends a result, so this shows that it has slowed before its pace does.
+    """
+    is_late = seeds and seconds > _SLOWED * units * terms.unit_seconds
+    return seeds / seconds * terms.unit_seconds if is_late else inf
 
 
-def paced(pace: Pace | None, deals: int, seconds: float, nominal_speed: float, unit_seconds: float) -> Pace:
-    """Take one more credited unit into account. A night's sleep counts only as a slow unit."""
-    planned = max(unit_seconds, deals / speed(nominal_speed, pace))  # it may have been lengthened
-    seconds = min(max(seconds, 0.001), _GROWTH * planned)
-    before = pace or Pace(0, 0, 0)
-    return Pace(before.deals / 2 + deals, before.seconds / 2 + seconds, max(before.largest, deals))
+def paced(pace: Pace | None, deals: int, seconds: float, age: float, unit_seconds: float) -> Pace:
+    """Take in a credited unit, which came `seconds` after the one before and `age` after its lease."""
+    seconds = max(seconds, 0.001)
+    if not pace:
+        return Pace(deals, seconds, deals)
+    foreseen = deals / pace.speed
+    if seconds > max(_SLOWED * foreseen, unit_seconds / 4):  # a short one may only have met a slow network
+        return Pace(deals, seconds, ceil(deals * min(1, unit_seconds / seconds)))
+    # Results made offline come in a burst, and the time before its first was spent on them all.
+    is_in_burst = _GROWTH * seconds < min(foreseen, unit_seconds) < age / 2
+    # A night's sleep is soon outweighed.
+    weight = 1 if is_in_burst else min(0.5, max(seconds, unit_seconds) / pace.seconds)
+    return Pace(weight * pace.deals + deals, weight * pace.seconds + seconds, max(pace.largest, deals))

@@ -63,6 +63,7 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
     """The games are from the campaign of this unit, or else from the first that is not retired."""
     lease = units.find(store, unit) if unit else None
     campaign = campaigns.get(store, lease.campaign) if lease else campaigns.current_first(store)[0]
+    campaign = campaigns.keeper_of_games(store, campaign)
     credit, credited_units = volunteers.credit(store, volunteer)
     kept, best = ranks.current(store, now), games.personal_best_game(store, campaign.id, volunteer)
     best_cards = best.game.cards if best else 0

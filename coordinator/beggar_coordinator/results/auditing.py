@@ -9,6 +9,7 @@ from beggar.protocol.messages import Code, Unit
 from beggar.work.kinds import kind_of
 from beggar_coordinator.kinds.registry import kind_of_campaign
 from beggar_coordinator.leasing import issuing
+from beggar_coordinator.leasing.audit_turns import LEAST_IN_SLICE, random_slice
 from beggar_coordinator.leasing.reputation import is_newcomer, recent_faults
 from beggar_coordinator.results import penalties
 from beggar_coordinator.settings import DAY, Settings
@@ -19,16 +20,9 @@ from beggar_coordinator.store.units import Lease
 
 AUDIT_SLICE = 0.1
 AUDIT_CHANCE = 0.245  # of a unit, for a machine in good standing
-_LEAST_IN_SLICE = 20  # expected candidates
-_OWN_AUDIT_SECONDS = 1.0
-
-
-def random_slice(seeds: range, size: int, chance: Random) -> range:
-    """Drawn so that the ends are no safer than the middle."""
-    if size >= seeds.stop - seeds.start:
-        return seeds
-    start = min(max(chance.randint(seeds.start - size, seeds.stop), seeds.start), seeds.stop - size)
-    return range(start, start + size)
+_OWN_AUDIT_SECONDS = 1.0  # at a time
+_OWN_CANDIDATES = 2.0  # that it expects to meet in an audit; a second is enough for an ordinary machine's
+_KEPT_SECONDS = 3 * DAY
 
 
 def pick_slice(store: Store, unit: Lease, searched: int, chance: Random, now: float) -> range | None:
@@ -37,7 +31,7 @@ def pick_slice(store: Store, unit: Lease, searched: int, chance: Random, now: fl
     watched = is_newcomer(store, unit.volunteer) or unit.machine in at_fault
     if not watched and chance.random() >= AUDIT_CHANCE:
         return None
-    size = ceil(max(AUDIT_SLICE * searched, _LEAST_IN_SLICE * unit.count / unit.expected))
+    size = ceil(max(AUDIT_SLICE * searched, LEAST_IN_SLICE * unit.count / unit.expected))
     return random_slice(range(unit.start, unit.start + searched), size, chance)
 
 
@@ -66,6 +60,7 @@ class OwnAudit:
     unit: Unit  # the one audited
     base_seed: int
     seeds: range
+    is_last: bool  # of the pieces of this audit
 
     def search(self) -> dict[int, int | None]:
         searcher = kind_of(self.unit).searcher(self.unit)
@@ -76,16 +71,21 @@ class OwnAudit:
 def next_own_audit(store: Store, settings: Settings, chance: Random, now: float) -> OwnAudit | None:
     """A little of the oldest audit that has waited long enough for every peer to have asked for work."""
     due = now - 2 * settings.unit_seconds
-    audits.drop_waiting_since(store, due - 3 * DAY)  # more than the coordinator can keep up with
+    audits.drop_waiting_since(store, due - _KEPT_SECONDS)  # more than the coordinator can keep up with
     audit = audits.waiting_since(store, due)
     if audit is None:
         return None
     campaign, unit = campaigns.get(store, audit.campaign), units.get(store, audit.unit)
     size = round(kind_of_campaign(campaign).nominal_speed(campaign.setup) * _OWN_AUDIT_SECONDS)
     seeds = random_slice(range(audit.start, audit.stop), size, chance)
-    return OwnAudit(audit, issuing.as_message(store, unit), int(campaign.base_seed), seeds)
+    # Drawing the end by chance gives the right amount on average, with no count to keep.
+    is_enough = size >= audit.stop - audit.start or chance.random() < size * audit.density / _OWN_CANDIDATES
+    is_last = is_enough or audit.judged < due - _KEPT_SECONDS
+    audits.requeue(store, audit, due)  # behind the others that are due, so that a large one holds up none
+    return OwnAudit(audit, issuing.as_message(store, unit), int(campaign.base_seed), seeds, is_last)
 
 
 def finish_own_audit(store: Store, own: OwnAudit, found: dict[int, int | None], now: float) -> None:
     compare(store, own.audit, own.seeds, found, now)
-    audits.remove(store, own.audit)
+    if own.is_last:
+        audits.remove(store, own.audit)

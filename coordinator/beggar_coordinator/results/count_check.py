@@ -14,5 +14,7 @@ def check_count(shortfall: float, expected: float, found: int, worth: float = 1.
     """
     lacking = _TOLERATED_SHARE * expected - found
     shortfall = max(0.0, shortfall + worth * lacking)
-    passes = shortfall <= _SHORTFALL_LIMIT and lacking <= _DEVIATIONS * sqrt(expected)
+    # The square root of a count has a standard deviation of a half, even if the count is small.
+    deviations = 2 * (sqrt(_TOLERATED_SHARE * expected) - sqrt(found + 1))
+    passes = shortfall <= _SHORTFALL_LIMIT and deviations <= _DEVIATIONS
     return min(shortfall, _SHORTFALL_LIMIT), passes  # capped, so that honest work passes again at once

@@ -5,7 +5,7 @@ from random import Random
 from beggar.protocol.messages import Code, Receipt
 from beggar.work.kind import Verdict
 from beggar_coordinator.kinds.registry import kind_of_campaign
-from beggar_coordinator.leasing import ending, paces
+from beggar_coordinator.leasing import audit_turns, ending, paces
 from beggar_coordinator.results import auditing, count_check, parts, penalties, receipts
 from beggar_coordinator.settings import Settings
 from beggar_coordinator.store import (
@@ -60,7 +60,8 @@ def _decide(
     kind = kind_of_campaign(campaign)
     if verdict.fault:
         return penalties.penalise(store, unit, *verdict.fault, now)
-    kind.keep_finds(store, campaign, unit.volunteer, verdict, now)  # they are true, whatever the result earns
+    # They are true, whatever the result earns.
+    kind.keep_finds(store, campaigns.keeper_of_games(store, campaign), unit.volunteer, verdict, now)
     leased, checked = unit, parts.as_searched(store, campaign, unit, verdict)
     if checked is None:
         return units.mark_judged(
@@ -71,7 +72,8 @@ def _decide(
     if fault := _find_fault(store, unit, verdict, leased.expected / unit.expected, now):
         return penalties.penalise(store, unit, *fault, now)
 
-    paces.note_unit(store, settings, unit, searched, kind.nominal_speed(campaign.setup))
+    paces.note_unit(store, settings, unit, searched)
+    audit_turns.note_unit(store, unit, searched)
     credit = _earnings(store, unit, searched)
     if not credit:
         reason = "the result came after its seeds had gone to someone else"

@@ -79,13 +79,14 @@ class Salvage(NamedTuple):
 
     def keep(self, store: Store, found: Verdict, now: float) -> None:
         """Listed games show their seeds, so another's family must not become the sender's personal best."""
+        keeper = campaigns.keeper_of_games(store, self.campaign)
         own = [
             game
             for game in found.games
-            if games.first_finder(store, self.campaign.id, game.family) in (None, self.volunteer)
+            if games.first_finder(store, keeper.id, game.family) in (None, self.volunteer)
         ]
         verdict = replace(found, games=own)
-        kind_of_campaign(self.campaign).keep_finds(store, self.campaign, self.volunteer, verdict, now)
+        kind_of_campaign(self.campaign).keep_finds(store, keeper, self.volunteer, verdict, now)
 
 
 def plan(store: Store, volunteer: str, result: Result, is_refuted: bool) -> Salvage | None:

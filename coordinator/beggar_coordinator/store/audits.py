@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from beggar_coordinator.store.database import Store
 
-_SELECT = "SELECT audits.*, campaign, threshold FROM audits {} CROSS JOIN units ON units.id = unit"
+_SELECT = """SELECT audits.*, campaign, threshold, expected / count AS density, judged
+    FROM audits {} CROSS JOIN units ON units.id = unit"""
 _WAITING = _SELECT.format("INDEXED BY audits_waiting") + " WHERE auditing_unit IS NULL"
 
 
@@ -17,10 +18,12 @@ class Audit:
     start: int
     stop: int
     offsets: str  # JSON: those of the candidates and loops, from the campaign's base seed
-    created: float
+    created: float  # its place in the queue
     auditing_unit: str | None
     campaign: int
     threshold: int
+    density: float  # candidates expected for each seed
+    judged: float  # when the audited unit was
 
     @property
     def found(self) -> set[int]:
@@ -34,11 +37,27 @@ def add(store: Store, unit: str, seeds: range, found: Iterable[int], now: float)
     )
 
 
-def waiting_for(store: Store, volunteer: str, campaigns: list[int]) -> Audit | None:
-    """The oldest that this volunteer may take."""
-    sql = f"""{_WAITING} AND volunteer != ?
-        AND campaign IN (SELECT value FROM json_each(?)) ORDER BY created LIMIT 1"""
-    return store.row(Audit, sql, volunteer, json.dumps(campaigns))
+def oldest_for(store: Store, volunteer: str, campaign: int) -> Audit | None:
+    """Of those that this volunteer may take."""
+    sql = f"{_WAITING} AND volunteer != ? AND campaign = ? ORDER BY created LIMIT 1"
+    return store.row(Audit, sql, volunteer, campaign)
+
+
+def largest_for(store: Store, volunteer: str, campaign: int, most_seeds: float) -> Audit | None:
+    """As `oldest_for`. Small ones are left for machines that can afford no other."""
+    sql = f"""{_SELECT.format("INDEXED BY audits_by_size")} WHERE auditing_unit IS NULL AND volunteer != ?
+        AND campaign = ? AND stop - audits.start <= ? ORDER BY stop - audits.start DESC LIMIT 1"""
+    return store.row(Audit, sql, volunteer, campaign, most_seeds)
+
+
+def copy_piece(store: Store, audit: Audit, seeds: range) -> Audit:
+    """Make some of its seeds an audit of their own. It keeps them too."""
+    add(store, audit.unit, seeds, audit.found, audit.created)
+    return store.rows(Audit, _SELECT.format("") + " WHERE audits.id = last_insert_rowid()")[0]
+
+
+def requeue(store: Store, audit: Audit, created: float) -> None:
+    store.run("UPDATE audits SET created = ? WHERE id = ?", created, audit.id)
 
 
 def waiting_since(store: Store, time: float) -> Audit | None:

@@ -14,6 +14,11 @@ from beggar.game.tail import STANDARD_TAIL, Tail
 from beggar.protocol.messages import CAMPAIGN_SEEDS
 from beggar_coordinator.store.database import Store
 
+_INHERITED = (
+    *("families", "folded_games", "loops", "personal_bests", "milestones", "finds", "histogram"),
+    *("borne_out", "paces", "archives", "offers"),
+)
+
 
 @cache
 def _setup(rules: str, players: int, deck: str) -> Setup:
@@ -60,13 +65,9 @@ class Sample:
     lengths: Counter[int] = field(default_factory=Counter)
 
 
-def add(store: Store, deal_function: str, setup: Setup, seeds: int, weight: float, now: float) -> Campaign:
-    """A retired campaign of the same kind and setup comes back, and goes on from where it stopped."""
-    for other in every(store):
-        if (other.deal_function, other.setup) == (deal_function, setup):
-            if not other.retired:
-                raise InputError(f"campaign {other.id} already covers {setup}")
-            return change(store, other.id, retired=False, paused=False, weight=weight)
+def _insert(
+    store: Store, deal_function: str, setup: Setup, seeds: int, weight: float, now: float
+) -> Campaign:
     base_seed = secrets.randbelow(SEED_LIMIT - CAMPAIGN_SEEDS)
     store.run(
         """INSERT INTO campaigns
@@ -76,6 +77,40 @@ def add(store: Store, deal_function: str, setup: Setup, seeds: int, weight: floa
         *(str(base_seed), seeds, weight, now),
     )
     return every(store)[-1]
+
+
+def _latest(store: Store, deal_function: str, setup: Setup) -> Campaign | None:
+    alike = (
+        each for each in every(store)[::-1] if (each.deal_function, each.setup) == (deal_function, setup)
+    )
+    return next(alike, None)
+
+
+def add(store: Store, deal_function: str, setup: Setup, seeds: int, weight: float, now: float) -> Campaign:
+    """A retired campaign of the same kind and setup comes back, and goes on from where it stopped."""
+    if not (other := _latest(store, deal_function, setup)):
+        return _insert(store, deal_function, setup, seeds, weight, now)
+    if not other.retired:
+        raise InputError(f"campaign {other.id} already covers {setup}")
+    return change(store, other.id, retired=False, paused=False, weight=weight)
+
+
+def hand_over(store: Store, spent: Campaign, now: float) -> Campaign:
+    """Retire a campaign for an heir with fresh seeds. Its credit stays, as more might not fit an integer."""
+    heir = _insert(store, spent.deal_function, spent.setup, spent.seeds, spent.weight, now)
+    change(store, spent.id, retired=True, paused=True)
+    for table in _INHERITED:
+        store.run(f"UPDATE {table} SET campaign = ? WHERE campaign = ?", heir.id, spent.id)
+    # Units that are still out need these two as well.
+    save_sample(store, heir.id, sample(store, spent.id))
+    sql = "INSERT INTO parents SELECT ?, stop, seeds_per_mutant, positions FROM parents WHERE campaign = ?"
+    store.run(f"{sql} AND stop = ?", heir.id, spent.id, spent.seeds)
+    return get(store, heir.id)
+
+
+def keeper_of_games(store: Store, campaign: Campaign) -> Campaign:
+    """The campaign itself, or its latest heir."""
+    return (campaign.retired and _latest(store, campaign.deal_function, campaign.setup)) or campaign
 
 
 def every(store: Store) -> list[Campaign]:
@@ -133,6 +168,17 @@ def save_sample(store: Store, campaign: int, grown: Sample) -> None:
     values = grown.deals, grown.loops, grown.least_cards, json.dumps(sorted(grown.lengths.items()))
     store.run("INSERT OR REPLACE INTO samples VALUES (?, ?, ?, ?, ?)", campaign, *values)
     store.run("UPDATE campaigns SET sampled = ? WHERE id = ?", grown.deals, campaign)
+
+
+def borne_out(store: Store, campaign: int, cards: int) -> float:
+    """How much of the tail's prediction results have found, from 0 to 1, in the band from this length."""
+    return float(
+        store.value("SELECT share FROM borne_out WHERE campaign = ? AND cards = ?", campaign, cards) or 0
+    )
+
+
+def set_borne_out(store: Store, campaign: int, cards: int, share: float) -> None:
+    store.run("INSERT OR REPLACE INTO borne_out VALUES (?, ?, ?)", campaign, cards, share)
 
 
 def tail(store: Store, campaign: Campaign) -> Tail | None:

@@ -506,3 +506,29 @@ def m013_knockout_families(db: Database) -> None:
         db.execute(statement)
     for table in ("families", "folded_games", "loops", "personal_bests", "finds"):
         db.execute(f"UPDATE {table} SET family = knockout_family(deal) WHERE {knockout}")
+
+
+# `leasing/audit_turns.py` and `kinds/random_deals/expecting.py` explain these.
+_FAST_MACHINES = """
+ALTER TABLE paces ADD COLUMN audit_seconds REAL NOT NULL DEFAULT 0;
+CREATE INDEX audits_by_size ON audits (stop - start) WHERE auditing_unit IS NULL;
+CREATE TABLE borne_out (
+    campaign INTEGER NOT NULL REFERENCES campaigns,
+    cards INTEGER NOT NULL,
+    share REAL NOT NULL,
+    PRIMARY KEY (campaign, cards)
+)
+"""
+
+
+# A campaign that has run out of seeds shares its kind and setup with its heir.
+@migrations()
+def m014_fast_machines(db: Database) -> None:
+    (table,) = db.execute("SELECT sql FROM sqlite_master WHERE name = 'campaigns'").fetchone()
+    rebuilt = table.replace("UNIQUE (deal_function,", "UNIQUE (base_seed, deal_function,")
+    db.execute(rebuilt.replace("campaigns", "rebuilt", 1))
+    db.execute("INSERT INTO rebuilt SELECT * FROM campaigns")
+    db.execute("DROP TABLE campaigns")
+    db.execute("ALTER TABLE rebuilt RENAME TO campaigns")
+    for statement in _FAST_MACHINES.split(";"):
+        db.execute(statement)

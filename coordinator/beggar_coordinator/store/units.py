@@ -78,6 +78,17 @@ def outstanding(store: Store, volunteer: str) -> list[tuple[str, int, str]]:
     return store.run(sql, volunteer).fetchall()
 
 
+def in_hand(store: Store, volunteer: str, machine: int, campaign: int) -> tuple[int, float, float | None]:
+    """How many unjudged units a machine has, the seeds of this campaign's, and when it began on them."""
+    row: tuple[int, float, float | None] = store.run(
+        """SELECT count(*), total(count * (campaign = ?3)),
+            max(min(issued), (SELECT last_result FROM machines WHERE id = ?2))
+        FROM units WHERE volunteer = ?1 AND state IN ('leased', 'returned') AND machine = ?2""",
+        *(volunteer, machine, campaign),
+    ).fetchone()
+    return row
+
+
 def credited_since(store: Store, volunteer: str, since: float) -> list[Lease]:
     """Whole units only: unpack the volunteer's first."""
     sql = "SELECT * FROM units WHERE volunteer = ? AND state = 'judged' AND judged >= ? AND credit > 0"

@@ -66,8 +66,23 @@ def pace(store: Store, machine: int, campaign: int) -> tuple[float, float, int] 
 
 
 def set_pace(store: Store, machine: int, campaign: int, deals: float, seconds: float, largest: int) -> None:
-    sql = "INSERT OR REPLACE INTO paces VALUES (?, ?, ?, ?, ?)"
-    store.run(sql, machine, campaign, deals, seconds, largest)
+    store.run(
+        """INSERT INTO paces (machine, campaign, deals, seconds, largest) VALUES (?1, ?2, ?3, ?4, ?5)
+        ON CONFLICT DO UPDATE SET deals = ?3, seconds = ?4, largest = ?5""",
+        *(machine, campaign, deals, seconds, largest),
+    )
+
+
+def audit_seconds(store: Store, machine: int, campaign: int) -> float:
+    """The time that the machine owes to auditing others."""
+    sql = "SELECT audit_seconds FROM paces WHERE machine = ? AND campaign = ?"
+    return float(store.value(sql, machine, campaign) or 0)
+
+
+def set_audit_seconds(store: Store, machine: int, campaign: int, seconds: float) -> None:
+    store.run(
+        "UPDATE paces SET audit_seconds = ? WHERE machine = ? AND campaign = ?", seconds, machine, campaign
+    )
 
 
 def shortfall(store: Store, volunteer: str) -> float:

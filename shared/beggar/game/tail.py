@@ -1,13 +1,14 @@
 """How rare long games are: what thresholds, the count check and expected times are worked out from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, exp, log
 
 LONG_GAME = 3000  # the cards from which a lone search shows a game, unless it is told otherwise
 _FITTED_SHARE = 0.01  # the tail is geometric from about the top 1% on
 _COUNTED_GAMES = 10_000  # a count this large is good to 1%
+_LEAST_SCALE = 0.9888  # of the fitted one, as a tail may bend beyond any count: 203 cards for 205.3
 
 
 def _fit_top(lengths: Mapping[int, int], most: float) -> tuple[int, float]:
@@ -59,6 +60,10 @@ class Tail:
         length, games = next((row for row in self.at_least if row[0] >= cards), self.at_least[-1])
         rarer = 1.0 if cards <= length else exp((length - cards) / self.scale) if self.scale else 0.0
         return (games * rarer + self.loops) / self.deals
+
+    def least_share(self, cards: int) -> float:
+        """As `share`, but as low as it may well be, given how far past the counted lengths this is."""
+        return replace(self, scale=_LEAST_SCALE * self.scale).share(cards)
 
     def threshold(self, share: float) -> int:
         """A length that about this share of deals reach, and no fewer if the rows allow."""

@@ -24,7 +24,7 @@ def test_the_standard_tail_that_ships_is_what_the_engine_finds():
     for cards in (1400, 1700):
         found = sum(find.cards >= cards for find in finds)
         assert found / 40_000_000 == pytest.approx(STANDARD_TAIL.share(cards), rel=0.03)
-    assert thresholds.supported_size(Setup(), STANDARD_TAIL) > 10**15
+    assert thresholds.supported_size(Setup(), STANDARD_TAIL) == 10**15
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ class Hunt(Project):
 
     def send(self, machine, held, **changes):
         """The result is replayed against the unit as the coordinator now knows it."""
-        self.now += 1
+        self.now += self.settings.unit_seconds
         result = held.as_result().model_copy(update=changes)
         unit = issuing.as_message(self.store, units.get(self.store, result.unit))
         return self.judge(machine, result, wire.unpack_answer(wire.pack_answer(replay(unit, result))))
@@ -254,7 +254,8 @@ def test_the_loops_of_a_result_whose_unit_is_unknown_are_still_listed(hunt):
 def test_a_machine_that_knows_only_random_deals_is_never_given_a_loop_unit(hunt, tab):
     machine = hunt.join(deal_functions=("beggar-deal-1",), tab=tab)
     hunt.work(hunt.join())  # so that an audit is waiting too
-    assert isinstance(answer := hunt.lease(machine), Wait) and "upgrade" in answer.reason
+    assert isinstance(answer := hunt.lease(machine), Wait)
+    assert ("browser" if tab else "upgrade") in answer.reason
     campaigns.change(hunt.store, 1, paused=False)
     assert {hunt.lease(machine).deal_function for _ in range(8)} == {"beggar-deal-1"}
 
@@ -271,6 +272,21 @@ def test_a_loop_unit_takes_a_minute_at_most():
     hunt = Hunt(unit_seconds=300)
     volunteers.set_pace(hunt.store, (machine := hunt.join()).id, 2, 1e9, 100, 10**12)
     assert hunt.lease(machine).count == 60 * 10**7
+
+
+def test_a_hunt_out_of_seeds_goes_on_from_its_archive(hunt):
+    hunt.work(machine := hunt.join())
+    archive, loops = hunts.archive(hunt.store, 2), games.count_loops(hunt.store, 2)
+    frontier = campaigns.get(hunt.store, 2).frontier
+    hunt.store.run("UPDATE campaigns SET frontier = seeds WHERE id = 2")
+    unit = hunt.lease(machine)
+    hunt.store.run("UPDATE campaigns SET frontier = ? WHERE id = 2", frontier)  # for the check of the books
+    assert (unit.campaign, hunts.archive(hunt.store, 3), games.count_loops(hunt.store, 3)) == (
+        3,
+        archive,
+        loops,
+    )
+    assert hunt.send(machine, search(unit)).credit == unit.count
 
 
 def test_the_largest_unit_and_result_fit_in_a_message(hunt):

@@ -3,12 +3,14 @@ from itertools import pairwise
 
 import pytest
 
-from beggar.game.cards import Deck
+from beggar.errors import InputError
+from beggar.game.cards import CAMICIA, Deck
 from beggar.game.rules import Setup
 from beggar.protocol.keys import Key
-from beggar.protocol.messages import Unit, Wait
+from beggar.protocol.messages import CAMPAIGN_SEEDS, Unit, Wait
+from beggar_coordinator.kinds import registry
 from beggar_coordinator.settings import DAY
-from beggar_coordinator.store import campaigns
+from beggar_coordinator.store import campaigns, finds, games
 from support.fleet import Fleet
 from support.known import LOOPY
 from support.project import Project
@@ -29,13 +31,16 @@ def test_ranges_have_no_gap_or_overlap(project):
 
 
 @pytest.mark.parametrize("speed", [1e6, 2e7, 5e9])
-def test_units_grow_at_most_fourfold_to_five_minutes_with_a_thousand_candidates(speed):
+def test_units_grow_at_most_fourfold_to_five_minutes_with_enough_candidates(speed):
     fleet = Fleet()
     fleet.run(fleet.add(speed), 16)
     sizes, expected = zip(*fleet.sql("SELECT count, expected FROM units ORDER BY issued"), strict=True)
     assert all(after <= 4 * before for before, after in pairwise(sizes))
     assert sizes[-1] / speed == pytest.approx(300, rel=0.05)
-    assert expected == pytest.approx([1000] * len(sizes), rel=0.01)
+    assert all(
+        800 < each <= 1000 * max(1, size / 1e10) ** (1 / 6)
+        for size, each in zip(sizes, expected, strict=True)
+    )
 
 
 def test_a_tab_gets_short_units_and_one_that_it_abandons_is_free_in_minutes():
@@ -181,3 +186,44 @@ def test_a_burst_of_results_made_offline_leaves_the_unit_size_alone():
     for unit in buffered:
         fleet.finish(member, unit)
     assert 0.3 < fleet.lease(member.machine).count / buffered[0].count < 1.1
+
+
+@pytest.mark.parametrize("slower", [3, 500, 50_000])
+def test_units_shrink_with_the_first_slow_result_and_grow_back(slower):
+    fleet = Fleet(lease_seconds=1e8)
+    fleet.run(member := fleet.add(1e12), 20)
+    fleet.remove(member)
+    first, _in_advance = fleet.lease(member.machine), fleet.lease(member.machine)
+    fleet.now += first.count / (speed := 1e12 / slower)
+    beside_the_result = fleet.lease(member.machine)
+    fleet.finish(member, first)
+    assert beside_the_result.count / speed < 1000
+    assert fleet.lease(member.machine).count / speed == pytest.approx(300, rel=0.05)
+    for _ in range(20):
+        unit = fleet.lease(member.machine)
+        fleet.now += unit.count / 1e12
+        fleet.finish(member, unit)
+        fleet.store.run("UPDATE units SET state = 'expired' WHERE state = 'leased'")
+    assert unit.count / 1e12 == pytest.approx(300, rel=0.2)
+
+
+@pytest.mark.parametrize("setup", [Setup(), Setup(deck=CAMICIA)], ids=["standard", "sampled"])
+def test_a_campaign_out_of_seeds_hands_its_games_to_an_heir(setup):
+    project = Project(setup, unit_seconds=0.002)
+    campaigns.change(project.store, 1, weight=3)
+    machine = project.join()
+    project.submit(machine, project.lease(machine))
+    late, best = project.lease(machine), games.longest(project.store, 1, 1)
+    project.store.run("UPDATE campaigns SET frontier = ?1, seeds = ?1", CAMPAIGN_SEEDS)
+    unit = project.lease(machine)
+    project.store.run("UPDATE campaigns SET frontier = (SELECT max(stop) FROM ranges WHERE campaign = id)")
+    spent, heir = campaigns.every(project.store)
+    assert (spent.state, heir.state, heir.weight, unit.campaign) == ("retired", "running", 3, 2)
+    assert heir.base_seed != spent.base_seed and games.longest(project.store, 2, 1) == best
+    assert [project.submit(machine, each).credit for each in (late, unit)] == [late.count, unit.count]
+    assert games.personal_best(project.store, 1, machine.volunteer) == 0
+    told = [find.game.cards for find in finds.latest(project.store, "best", 9)]
+    assert told == sorted(set(told), reverse=True)
+    with pytest.raises(InputError, match="campaign 2 already covers"):
+        registry.open_campaign(project.store, setup, 1, project.now)
+    project.check()

@@ -29,8 +29,9 @@ def test_units_settle_after_a_week_and_leave_one_range_and_a_total_for_each_day(
     members, cheat = [fleet.add(speed) for speed in (1e6, 1e7, 1e8)], fleet.add(reports=searching(0.5))
     fleet.run(cheat, 3)
     fleet.remove(cheat)
-    for _ in range(12):
-        fleet.run(members[0], 24)
+    for day_end in [fleet.now + day * DAY for day in range(1, 13)]:
+        while fleet.now < day_end:
+            fleet.step()
         settle(fleet)
         ((oldest,),) = fleet.sql("SELECT min(judged) FROM packed_units")
         assert oldest >= fleet.now - 7 * DAY

@@ -9,8 +9,8 @@ from beggar.game.seeds import DEAL_FUNCTION
 from beggar.game.tail import Tail
 from beggar.protocol.messages import CAMPAIGN_SEEDS
 from beggar.work.kind import Verdict
-from beggar_coordinator.kinds.kind import CANDIDATES, Plan, Preparation
-from beggar_coordinator.kinds.random_deals import sampling, thresholds
+from beggar_coordinator.kinds.kind import Plan, Preparation
+from beggar_coordinator.kinds.random_deals import expecting, sampling, thresholds
 from beggar_coordinator.store import campaigns, games, progress
 from beggar_coordinator.store.audits import Audit
 from beggar_coordinator.store.campaigns import Campaign
@@ -57,14 +57,15 @@ class RandomCampaigns:
         size, threshold = thresholds.fit_unit(tail, left if left < size + least else size)
         if audit:
             threshold = min(threshold, audit.threshold)
-        return Plan(size, threshold, size * tail.share(threshold))
+        return Plan(size, threshold, size * expecting.share(store, campaign.id, tail, threshold))
 
     def threshold_for(self, store: Store, campaign: Campaign, size: int) -> int:
-        return _tail(store, campaign).threshold(CANDIDATES / size)
+        return thresholds.threshold_for(_tail(store, campaign), size)
 
     def expected_at(self, store: Store, campaign: Campaign, unit: Lease, threshold: int) -> float:
         tail = _tail(store, campaign)
-        return unit.count * tail.share(threshold) if threshold >= tail.at_least[0][0] else 0.0
+        is_known = threshold >= tail.at_least[0][0]
+        return unit.count * expecting.share(store, campaign.id, tail, threshold) if is_known else 0.0
 
     def unit_fields(self, store: Store, campaign: Campaign, start: int) -> dict[str, Any]:
         return {"knockout_relatives": True}
@@ -79,6 +80,8 @@ class RandomCampaigns:
 
     def note_searched(self, store: Store, unit: Lease, verdict: Verdict) -> None:
         progress.note_lengths(store, unit, verdict.searched, filter(None, verdict.found.values()))
+        tail = _tail(store, campaigns.get(store, unit.campaign))
+        expecting.learn(store, tail, unit, verdict.searched, len(verdict.found))
 
     def loops_found(self, store: Store, campaign: Campaign) -> int:
         return games.count_loops(store, campaign.id)
