@@ -8,6 +8,7 @@ from click.core import ParameterSource
 from beggar import __version__
 from beggar.cli_support.group import Commands
 from beggar_client.commands import (
+    extras,
     games,
     identity,
     loops,
@@ -18,7 +19,7 @@ from beggar_client.commands import (
     volunteering,
 )
 
-_MODULES = volunteering, projects, identity, games, searching, loops, stats, scoreboard
+_MODULES = volunteering, projects, identity, games, searching, loops, stats, scoreboard, extras
 
 
 def _defaults_for(command: click.Command, values: dict[str, Any]) -> dict[str, Any]:

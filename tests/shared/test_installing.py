@@ -7,19 +7,23 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import PathDistribution
 from pathlib import Path
 
 import pytest
 
 from beggar.cli_support.installing import TOOLS, Download, upgrade_command
-from support.processes import PATIENCE
+from beggar.protocol.messages import Software
+from beggar_client.volunteer import upgrades
+from support.processes import PATIENCE, run
 from support.site import static_host
 
 JOIN_URL = f"https://project.example/#{'a' * 32}"
 INFO = "beggar_at_home-1.dist-info"
 WHEEL = {
     "tiny.py": "import json, sys\ndef main(): print(json.dumps(sys.argv[1:]))",
-    f"{INFO}/METADATA": "Metadata-Version: 2.1\nName: beggar-at-home\nVersion: 1\n",
+    f"{INFO}/METADATA": "Metadata-Version: 2.1\nName: beggar-at-home\nVersion: 1\n"
+    "Provides-Extra: cuda\nRequires-Dist: iniconfig; extra == 'cuda'\n",  # a small stand-in for numba-cuda
     f"{INFO}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     f"{INFO}/entry_points.txt": "[console_scripts]\nbeggar = tiny:main\n",
     f"{INFO}/RECORD": "",
@@ -76,6 +80,36 @@ def test_a_line_takes_options_in_any_home_and_refuses_a_changed_wheel(wheel, too
     status, printed, errors = run_line(system, tool, line, home)
     assert status == 0, errors
     assert json.loads(printed.splitlines()[-1]) == ["join", JOIN_URL, "--name", "Ann", "--team", "Red Kites"]
+
+
+@pytest.mark.parametrize(("tool", "system"), [(TOOLS[0], "windows"), (TOOLS[1], "linux")], ids=["uv", "pipx"])
+def test_cuda_can_be_added_after_a_join_line_and_an_upgrade_keeps_it(
+    wheel, tool, system, tmp_path, monkeypatch
+):
+    (home := tmp_path / "Zoë Müller").mkdir()
+
+    def extras_after(line):
+        status, _, errors = run_line(system, tool, line, home)
+        assert status == 0, errors
+        return {"cuda"} if any(home.glob(".local/**/beggar-at-home/lib/*/site-packages/iniconfig")) else set()
+
+    assert extras_after(upgrade_command(wheel, tool)) == set()
+    (record,) = home.glob(f".local/**/beggar-at-home/lib/*/site-packages/{INFO}")
+    monkeypatch.setattr(upgrades, "distribution", lambda _name: PathDistribution(record))
+    monkeypatch.setattr(upgrades, "own_tool", lambda: tool)
+    monkeypatch.setattr(upgrades, "find_spec", lambda module: False)
+    assert extras_after(upgrades.add_cuda_command()) == {"cuda"}
+
+    monkeypatch.setattr(upgrades, "find_spec", lambda module: module == "numba_cuda")
+    project, _, path = wheel.url.rpartition("/")
+    notice = upgrades.upgrade_notice(project, Software(version="99", url=path, sha256=wheel.sha256))
+    assert extras_after(notice.partition("run: ")[2]) == {"cuda"}
+
+
+def test_a_checkout_is_told_how_to_add_cuda():
+    done = run("add-cuda")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "pip install '.[cuda]'" in done.stderr or sys.platform == "darwin"
 
 
 def test_a_url_cannot_act_in_a_shell():

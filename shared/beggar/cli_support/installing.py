@@ -4,11 +4,13 @@ They name its wheel by URL, never by name, as Beggar is on no package index. Win
 """
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 _PYTHONS = ">=3.11,<3.16"  # those for which numba has wheels; uv fetches one if the machine has none
+_CUDA_PYTHONS = ">=3.11,<3.15"  # and numba-cuda
 _UV_SCRIPT = "curl -LsSf https://astral.sh/uv/install.sh | sh"
 # uv and pipx print a folder's name in UTF-8 with this, and PowerShell reads it so, whatever the code page.
 _IN_UTF8 = '$env:PYTHONIOENCODING = "utf-8"; [Console]::OutputEncoding = [Text.Encoding]::UTF8'
@@ -33,15 +35,20 @@ class Tool(NamedTuple):
     docs: str
     get: dict[str, str]  # the command that installs the tool itself, by system
     add_to_path: str  # for later terminals; it may fail if that is done already
-    steps: tuple[str, ...]  # that install the wheel at {url}; a step may keep it as {name} in {folder}
+    steps: tuple[str, ...]  # that install a wheel; `install_steps` fills in their places
     print_folder: str  # of the commands that it installs
 
-    def install_steps(self, wheel: Download) -> list[str]:
+    def install_steps(self, wheel: Download, extras: Collection[str] = ()) -> list[str]:
         url = _escaped(wheel.url)
+        checked_url = f"{url}#sha256={wheel.sha256}" if wheel.sha256 else url
+        in_brackets = f"[{','.join(sorted(extras))}]" if extras else ""
         places = {
-            "url": f"{url}#sha256={wheel.sha256}" if wheel.sha256 else url,
+            "url": checked_url,
+            "requirement": f"beggar-at-home{in_brackets} @ {checked_url}" if extras else checked_url,
             "folder": f"$HOME/.cache/beggar-wheels/{(wheel.sha256 or '')[:8]}",
             "name": url.rpartition("/")[2],
+            "extras": in_brackets,
+            "pythons": _CUDA_PYTHONS if "cuda" in extras else _PYTHONS,
         }
         return [step.format(**places) for step in self.steps]
 
@@ -63,8 +70,8 @@ _UV = Tool(
     get={"windows": "winget install --id=astral-sh.uv -e", "macos": _UV_SCRIPT, "linux": _UV_SCRIPT},
     add_to_path="uv tool update-shell",
     steps=(  # `uv tool install` ignores a URL's hash, so pip fetches the wheel and checks it
-        f'uv tool run -p "{_PYTHONS}" pip download --no-deps -d "{{folder}}" "{{url}}"',
-        f'uv tool install --force -p "{_PYTHONS}" "{{folder}}/{{name}}"',
+        'uv tool run -p "{pythons}" pip download --no-deps -d "{folder}" "{url}"',
+        'uv tool install --force -p "{pythons}" "{folder}/{name}{extras}"',
     ),
     print_folder="uv tool dir --bin",
 )
@@ -73,7 +80,7 @@ _PIPX = Tool(
     docs="https://pipx.pypa.io/",
     get={"windows": "scoop install pipx", "macos": "brew install pipx", "linux": "sudo apt install pipx"},
     add_to_path="pipx ensurepath",
-    steps=('pipx install --force "{url}"',),
+    steps=('pipx install --force "{requirement}"',),
     print_folder="pipx environment --value PIPX_BIN_DIR",
 )
 TOOLS = _UV, _PIPX  # the first is the one to recommend
@@ -84,6 +91,6 @@ def own_tool() -> Tool:
     return _PIPX if Path(sys.prefix, "pipx_metadata.json").exists() else _UV
 
 
-def upgrade_command(wheel: Download, tool: Tool = _UV) -> str:
+def upgrade_command(wheel: Download, tool: Tool = _UV, extras: Collection[str] = ()) -> str:
     """It reads the same in every shell. A wheel that fails its check leaves the next step no file."""
-    return "; ".join(tool.install_steps(wheel))
+    return "; ".join(tool.install_steps(wheel, extras))

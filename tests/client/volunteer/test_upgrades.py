@@ -9,6 +9,7 @@ from beggar_client.volunteer.upgrades import upgrade_notice
 def test_the_command_names_the_tool_that_installed_this_copy(tmp_path, monkeypatch):
     offered = "https://project.example", Software(version="10", url="b.whl", sha256="c" * 64)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr("beggar_client.volunteer.upgrades.installed_extras", set)
     assert "; uv tool install" in upgrade_notice(*offered)
     (tmp_path / "pipx_metadata.json").touch()
     assert upgrade_notice(*offered).endswith(

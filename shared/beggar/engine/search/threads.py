@@ -31,6 +31,7 @@ class SearchThreads:
         self._speeds: dict[Searcher, float] = {}
         self._gpus: dict[Scope, tuple[Searcher, ...]] = {}
         self._failed: set[Searcher] = set()
+        self._have_rested: set[Searcher] = set()
         self._changed = threading.Condition()
         self._closed = False
         self._threads: list[threading.Thread] = []
@@ -128,8 +129,12 @@ class SearchThreads:
         return None
 
     def _give_way(self, job: Job, gpu: Searcher, taken: range, seconds: float) -> None:
-        log.debug("%s rests for %.0f s, as another program wants it.", gpu.name, seconds)
+        if gpu not in self._have_rested:
+            log.info(
+                "%s has slowed, as if another program wants it. It rests whenever that happens.", gpu.name
+            )
         with self._changed:
+            self._have_rested.add(gpu)
             self._speeds[gpu] = 0.0
             job.give_back(taken)
             self._changed.notify_all()

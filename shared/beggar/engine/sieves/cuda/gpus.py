@@ -32,7 +32,7 @@ def openers(setup: Setup) -> list[Opener]:
     if not _has_driver():
         raise NoDeviceError("CUDA sees no NVIDIA driver")
     if not find_spec("numba_cuda"):
-        raise NoDeviceError("the cuda extra is not installed")
+        raise NoDeviceError("the cuda extra is not installed (see `beggar add-cuda`)")
     if not (adapters := host.adapters(DRIVER)):
         raise NoDeviceError("the NVIDIA driver sees no GPU")
     return [host.opener(DRIVER, number, setup.deck) for number in range(len(adapters))]
