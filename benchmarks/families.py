@@ -14,7 +14,7 @@ from beggar.engine.search.sweep import sweep
 from beggar.game.rules import Setup
 from beggar.game.tail import STANDARD_TAIL
 from beggar.protocol.messages import Unit, seed_bytes
-from beggar.work.kind import Finds
+from beggar.work.kind import UnitFinds
 from beggar.work.random_deals.relatives import FamilyWalker
 from beggar.work.random_deals.walk_threshold import walk_gain
 from beggar_client.volunteer.held_unit import HeldUnit, Progress
@@ -37,7 +37,7 @@ class RecordingWalker(FamilyWalker):
         super().__init__(SETUP, 0)
         self.walked.clear()  # of what a new walker tries itself on
 
-    def walk(self, finds: Finds) -> None:
+    def walk(self, finds: UnitFinds) -> None:
         self.walked += finds
         super().walk(finds)
 
@@ -58,7 +58,7 @@ def walking_cost() -> float:
     return 1 - float(np.median(ratios))
 
 
-def replay_seconds(walked: Finds, walker: FamilyWalker) -> float:
+def replay_seconds(walked: UnitFinds, walker: FamilyWalker) -> float:
     """For one result of a thousand candidates, with every family walk that a young scoreboard asks for."""
     unit = Unit.model_construct(
         id="0" * 16,
@@ -78,7 +78,7 @@ def replay_seconds(walked: Finds, walker: FamilyWalker) -> float:
     return seconds_of(lambda: replay(unit, result))
 
 
-def print_gains(walked: Finds, threshold: float) -> None:
+def print_gains(walked: UnitFinds, threshold: float) -> None:
     """A result holds only 16 relatives, so the games are walked again to count them all."""
     seeds, cards, _ = np.array(walked).T
     batches = (slice(first, first + _BATCH) for first in range(0, len(seeds), _BATCH))
@@ -95,7 +95,7 @@ def print_gains(walked: Finds, threshold: float) -> None:
     print(f"Chance to grow by {GROWTHS} cards, over the tail's:", *(f"{share:.2f}" for share in shares))
 
 
-def print_whole_walks(walked: Finds) -> None:
+def print_whole_walks(walked: UnitFinds) -> None:
     games = [general.game_of(SETUP, seed) for seed, cards, _ in walked if cards >= 2400][:2000]
     bests, positions = [], []
     for game in games:

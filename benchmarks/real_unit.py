@@ -13,7 +13,7 @@ from beggar.engine.search.sweep import sweep
 from beggar.game.rules import Setup
 from beggar.game.tail import STANDARD_TAIL
 from beggar.protocol.messages import Unit
-from beggar.work.kind import Finds
+from beggar.work.kind import UnitFinds
 from beggar.work.random_deals.relatives import FamilyWalker
 from beggar_coordinator.kinds.random_deals import thresholds
 
@@ -23,7 +23,7 @@ _COUNTS = [COUNT // _SLICES**power for power in reversed(range(5))]
 
 
 @cache
-def all_finds(count: int = COUNT) -> Finds:
+def all_finds(count: int = COUNT) -> UnitFinds:
     """Enough of those in the first `count` seeds for any unit there of over an eleventh of that size."""
     least = thresholds.fit_unit(STANDARD_TAIL, count // _SLICES)[1]
     kept = user_cache_path("beggar", appauthor=False, ensure_exists=True) / f"unit-{count}-{least}.json"

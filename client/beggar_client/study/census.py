@@ -16,7 +16,7 @@ from beggar.game.rules import Setup
 from beggar.text import counted
 from beggar_client.study.checkpoints import checkpoints
 from beggar_client.study.describe import cycle_line, measures_line
-from beggar_client.study.journal import Fields, Journal, Progress
+from beggar_client.study.journal import Bookmark, Fields, Journal
 
 _OF_OTHER_COMMANDS = {"seed", "relative_of", "even_deals"}  # fields of lines that may share a census's file
 
@@ -60,7 +60,7 @@ class Census:
     def searched(self) -> int:
         return self._so_far.searched
 
-    def _take_up(self, saved: Progress, census: Fields) -> None:
+    def _take_up(self, saved: Bookmark, census: Fields) -> None:
         if 0 <= saved.searched <= self.size and sum(1 for _ in self.written(saved.searched)) >= saved.finds:
             cycles = {name: (int(deals), str(first)) for name, (deals, first) in census["cycles"].items()}
             longest = exhaustive.PlayedRows.of(self._setup, map(read_deal, census["longest"]))
@@ -82,7 +82,7 @@ class Census:
                 "cycles": cycles,
                 "longest": [write_deal(game.deal) for game in longest.games(self._setup)],
             }
-            self._journal.note_progress(self._search, Progress(0, searched, finds, census=census))
+            self._journal.note_progress(self._search, Bookmark(0, searched, finds, census=census))
 
     def run(self) -> Generator[list[Game], None, None]:
         """Yield the new finds of each step, which may be none."""

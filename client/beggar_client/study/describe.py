@@ -13,7 +13,7 @@ from beggar.game.trace import Trick
 from beggar.text import counted, short_number
 
 if TYPE_CHECKING:
-    from beggar.engine.families.family import Family
+    from beggar.engine.families.family import WalkedFamily
 
 
 def _length(cards: int, tricks: int) -> str:
@@ -58,7 +58,7 @@ def publication_lines(game: Game) -> Iterator[str]:
         yield text
 
 
-def walk_text(walked: "Family", rules: str, players: int) -> str:
+def walk_text(walked: "WalkedFamily", rules: str, players: int) -> str:
     size = f"{walked.positions:,} positions, of which {walked.even_deals:,} are even deals"
     if not walked.complete:
         text = f"The walk was not whole: it stopped after {size}, with a --budget of {walked.budget:,} steps."

@@ -25,7 +25,7 @@ _REQUIRED = ("games.json", "games.csv", "volunteers.json", "project.json")
 WHAT_VERIFY_NEEDS = "verify needs a statement, or the folder or URL of a whole export, with its manifest.json"
 
 
-class Findings(NamedTuple):
+class ExportReport(NamedTuple):
     manifest: manifest.Manifest
     fingerprint: str
     games: int
@@ -74,7 +74,7 @@ def false_in(claim: dict[str, Any]) -> str | None:
     )
 
 
-def _check(read: Callable[[str], bytes], wanted: str | None) -> Findings:
+def _check(read: Callable[[str], bytes], wanted: str | None) -> ExportReport:
     """`read` gives a file of the export by name."""
     signed = manifest.read_signed(read(manifest.MANIFEST), read(manifest.SIGNATURE))
     signer, deals = fingerprint(bytes.fromhex(signed.key)), set()
@@ -101,10 +101,10 @@ def _check(read: Callable[[str], bytes], wanted: str | None) -> Findings:
             csv.Error,
         ) as error:
             problems.append(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}")
-    return Findings(signed, signer, len(deals), problems)
+    return ExportReport(signed, signer, len(deals), problems)
 
 
-def check_folder(folder: Path, wanted: str | None) -> Findings:
+def check_folder(folder: Path, wanted: str | None) -> ExportReport:
     """`wanted` is the fingerprint that must have signed the export."""
 
     def read(name: str) -> bytes:
@@ -122,7 +122,7 @@ def check_folder(folder: Path, wanted: str | None) -> Findings:
     return found
 
 
-def check_site(address: Address, proxy: str, wanted: str | None) -> Findings:
+def check_site(address: Address, proxy: str, wanted: str | None) -> ExportReport:
     try:
         return _check(lambda name: fetch(address, name, proxy), wanted)
     except HttpError as error:

@@ -17,7 +17,7 @@ _MOST_SEED_DIGITS = 100
 _CITATION = "version", "command"
 
 
-class Progress(NamedTuple):
+class Bookmark(NamedTuple):
     start: int
     searched: int = 0
     finds: int = 0  # lines written for those seeds
@@ -91,12 +91,12 @@ class Journal:
                 f"{self._progress_file} is damaged: delete it to search from the start"
             ) from None
 
-    def resume(self, search: Fields, start: int | None) -> Progress | None:
+    def resume(self, search: Fields, start: int | None) -> Bookmark | None:
         """How far the latest search like this one got."""
         for each in reversed(self._searches):
             if each.get("search") == search and start in (None, each["start"]):
                 best = each["best"] if isinstance(each["best"], dict) and _is_game(each["best"]) else None
-                return Progress(each["start"], each["searched"], each["finds"], best, each.get("census"))
+                return Bookmark(each["start"], each["searched"], each["finds"], best, each.get("census"))
         return None
 
     def games(self) -> Iterator[Fields]:
@@ -117,7 +117,7 @@ class Journal:
                 self._file.write(f"{line}\n".encode())
                 self._file.flush()
 
-    def note_progress(self, search: Fields, progress: Progress) -> None:
+    def note_progress(self, search: Fields, progress: Bookmark) -> None:
         with writing(self.path):
             os.fsync(self._file.fileno())
         others = [

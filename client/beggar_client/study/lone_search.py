@@ -13,7 +13,7 @@ from beggar.game.rules import Setup
 from beggar.game.seeds import SEED_LIMIT, check_range
 from beggar.text import counted
 from beggar.work.random_deals.lone_walker import Found, LoneWalker
-from beggar_client.study.journal import Fields, Journal, Progress, seed_of
+from beggar_client.study.journal import Bookmark, Fields, Journal, seed_of
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class LoneSearch:
             self._search["min_tricks"] = wanted.tricks
         count = _ENDLESS if count is None else count
         fresh = secrets.randbelow(SEED_LIMIT - count + 1) if start is None else start
-        saved = (journal and journal.resume(self._search, start)) or Progress(fresh)
+        saved = (journal and journal.resume(self._search, start)) or Bookmark(fresh)
         self.start, self._finds = saved.start, saved.finds
         self.count = min(count, SEED_LIMIT - self.start)
         self.resumed = self.searched = min(saved.searched, self.count)
@@ -70,7 +70,7 @@ class LoneSearch:
             self._is_wanted(game) or self._is_wanted(general.game_of(self._setup, seed_of(game)).as_json())
         )
 
-    def _take_up(self, journal: Journal, saved: Progress) -> None:
+    def _take_up(self, journal: Journal, saved: Bookmark) -> None:
         if saved.best and 0 <= seed_of(saved.best) - self.start < self.count:
             self._keep_if_best(saved.best)
         lost = saved.finds
@@ -103,7 +103,7 @@ class LoneSearch:
 
     def _checkpoint(self) -> None:
         if self._journal:
-            progress = Progress(self.start, self.searched, self._finds, self.best)
+            progress = Bookmark(self.start, self.searched, self._finds, self.best)
             self._journal.note_progress(self._search, progress)
 
     def run(self, on_find: Callable[[Found], None]) -> Generator[int, None, None]:

@@ -16,7 +16,7 @@ from beggar_client.tui.leaderboards import Leaderboards
 from beggar_client.tui.project import ProjectPage
 from beggar_client.tui.replay import Replay
 from beggar_client.tui.settings import SettingsForm, save_settings
-from beggar_client.tui.welcome import Welcome
+from beggar_client.tui.welcome import WelcomeScreen
 from beggar_client.tui.widgets import GameBoard, Line, shortened
 from beggar_client.volunteer.volunteer import Volunteer
 
@@ -86,7 +86,7 @@ class BeggarApp(App[None]):
         self.run_worker(self._exit_with_volunteer())
         preferences = self._volunteer.settings.current
         if not (self._volunteer.home.memory.was_welcomed or preferences.name or preferences.team):
-            self.push_screen(Welcome(), self._welcomed)
+            self.push_screen(WelcomeScreen(), self._welcomed)
 
     def _welcomed(self, profile: dict[str, str] | None) -> None:
         self._volunteer.home.remember(was_welcomed=True)

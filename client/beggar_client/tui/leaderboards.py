@@ -8,10 +8,10 @@ from textual.containers import Horizontal, Vertical
 
 from beggar.protocol.messages import Leaders
 from beggar.text import short_number
-from beggar_client.tui.widgets import Board, Columns, GameBoard, name_text, number_text
+from beggar_client.tui.widgets import Board, GameBoard, TextColumns, name_text, number_text
 
 
-def _ranking(credits: Iterable[str]) -> Columns:
+def _ranking(credits: Iterable[str]) -> TextColumns:
     """Equal credits share a rank, as on the project's page."""
     totals = list(map(int, credits))
     return {

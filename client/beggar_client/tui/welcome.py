@@ -27,7 +27,7 @@ class _NameField(Input):
         self._is_wanted = True
 
 
-class Welcome(ModalScreen[dict[str, str]]):
+class WelcomeScreen(ModalScreen[dict[str, str]]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss({})"), Binding("q", "app.quit")]
 
     def compose(self) -> ComposeResult:

@@ -16,7 +16,7 @@ from beggar.game.records import publisher_of_deal
 from beggar.protocol.messages import ListedGame
 from beggar.text import public_name
 
-Columns = dict[str, list[Text]]  # by label
+TextColumns = dict[str, list[Text]]  # by label
 _CARD_STYLES = {PLAIN: "dim", "J": "bold cyan", "Q": "bold magenta", "K": "bold yellow", "A": "bold red"}
 
 
@@ -86,10 +86,10 @@ class Board(DataTable[Text]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(cursor_type="row", **options)
-        self._columns: Columns = {}
+        self._columns: TextColumns = {}
         self._narrowest: dict[str, int] = {}
 
-    def show(self, columns: Columns, narrowest: dict[str, int]) -> None:
+    def show(self, columns: TextColumns, narrowest: dict[str, int]) -> None:
         """`narrowest` names the columns that may be cut, in the order of cutting, and how far."""
         if columns != self._columns:
             self._columns, self._narrowest = columns, narrowest

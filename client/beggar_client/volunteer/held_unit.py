@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from beggar.protocol.messages import MAX_CANDIDATES, MAX_REPLAY_CARDS, Relative, Result, Unit
-from beggar.work.kind import Finds
+from beggar.work.kind import UnitFinds
 
 
 class Progress(NamedTuple):
     """How far a unit has been searched. It is replaced whole, so its parts are never out of step."""
 
     searched: int = 0
-    finds: Finds = ()
+    finds: UnitFinds = ()
     relatives: tuple[Relative, ...] = ()  # the best so far
 
     def within_limits(self) -> "Progress":
@@ -41,7 +41,7 @@ class HeldUnit:
     def left(self) -> int:
         return self.unit.count - self.progress.searched
 
-    def progress_with(self, searched: int, new: Finds) -> Progress:
+    def progress_with(self, searched: int, new: UnitFinds) -> Progress:
         """The progress after some more seeds, less the finds that the rising threshold has passed."""
         least = self.unit.threshold_for(searched)
         finds = (

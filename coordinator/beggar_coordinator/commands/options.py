@@ -24,7 +24,7 @@ _SETTINGS = SettingTable("BEGGAR_COORDINATOR_")  # those of every command, as th
 setting = _SETTINGS.option
 
 
-class Address(click.ParamType[str]):
+class UrlParameter(click.ParamType[str]):
     """A URL. A wrong one is not repeated in the error, as it may hold a password."""
 
     name = "url"
@@ -50,7 +50,7 @@ class Address(click.ParamType[str]):
         return text.rstrip("/") if parts.scheme.startswith("http") else text
 
 
-WEB_ADDRESS = Address("http", "https", forbidden="'\"#?")
+WEB_ADDRESS = UrlParameter("http", "https", forbidden="'\"#?")
 
 
 def _note_place(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:

@@ -19,7 +19,7 @@ from beggar_coordinator.commands.options import (
     FILE,
     FOLDER,
     WEB_ADDRESS,
-    Address,
+    UrlParameter,
     config_option,
     home_option,
     setting,
@@ -84,7 +84,7 @@ def _shared_options(command: Command) -> Command:
         ),
         setting(
             "--broker",
-            type=Address("amqp", "amqps", forbidden="#"),
+            type=UrlParameter("amqp", "amqps", forbidden="#"),
             metavar="AMQP_URL",
             help="The RabbitMQ through which results go to verifiers.",
         ),
@@ -198,7 +198,7 @@ def serve(
     is_new(home)  # it refuses a broken home, before the claim leaves a lock file there
     with claim_home(home):
         key, store = open_home(home, create=True, is_claimed=True)
-        about = project.About(name, description, contact)
+        about = project.Description(name, description, contact)
         with store.transaction():  # before any result is judged, so that every listener hears of its finds
             project.set_about(store, about)
             finds.enrol(store, [logbook.LISTENER, *(each.listener for each in notifiers)])

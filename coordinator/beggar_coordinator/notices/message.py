@@ -7,7 +7,7 @@ from beggar.text import counted
 from beggar_coordinator.reports.announcements import details, headline, replay_link
 from beggar_coordinator.store import project
 from beggar_coordinator.store.database import Store
-from beggar_coordinator.store.finds import Find, Kind
+from beggar_coordinator.store.finds import Kind, NotableFind
 
 _IN_FULL = 3  # more would pass the 2,000 characters that some chat services allow
 _BRACKETS = str.maketrans("<>[]", "()()")
@@ -23,7 +23,7 @@ def _inert(text: str) -> str:
     return re.sub(r"(@|[.:](?=\S))", "\\1\N{ZERO WIDTH SPACE}", text).translate(_BRACKETS)
 
 
-def compose(store: Store, untold: list[Find]) -> Notice:
+def compose(store: Store, untold: list[NotableFind]) -> Notice:
     """The most important find leads, and of equals the latest."""
     url, name = project.public_url(store), project.about(store).name
     ordered = sorted(untold, key=lambda find: (list(Kind).index(find.kind), -find.number))

@@ -7,16 +7,16 @@ from beggar.game import records
 from beggar.game.cards import Deck, write_deal
 from beggar.game.rules import Setup
 from beggar.text import counted, public_name
-from beggar_coordinator.store.finds import Find, Kind
+from beggar_coordinator.store.finds import Kind, NotableFind
 
 
-def _source(find: Find) -> str:
+def _source(find: NotableFind) -> str:
     if find.volunteer:
         return f"found by {public_name(find.name, find.volunteer)}"
     return f"submitted by {find.name} (name unverified)" if find.name else "submitted with no name"
 
 
-def headline(find: Find) -> str:
+def headline(find: NotableFind) -> str:
     """It names any setup but the standard one, as their lengths do not compare."""
     game = find.game
     setup = Setup(game.rules, len(game.deal), Deck.of("".join(game.deal)))
@@ -31,7 +31,7 @@ def headline(find: Find) -> str:
     return f"{what}: {length}{'' if setup == Setup() else f' ({setup})'}, {_source(find)}"
 
 
-def details(find: Find) -> Iterator[str]:
+def details(find: NotableFind) -> Iterator[str]:
     yield f'The deal is "{write_deal(find.game.deal)}".'
     if text := records.publication_text(find.game):
         yield text
@@ -39,6 +39,6 @@ def details(find: Find) -> Iterator[str]:
         yield records.WHERE_TO_REPORT
 
 
-def replay_link(find: Find) -> str:
+def replay_link(find: NotableFind) -> str:
     """Relative to the site."""
     return "?" + urlencode({"view": "game", "rules": find.game.rules, "deal": write_deal(find.game.deal)})

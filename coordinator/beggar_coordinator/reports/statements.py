@@ -8,7 +8,7 @@ from beggar_coordinator.reports.figures import Json
 from beggar_coordinator.reports.formats import iso_time
 from beggar_coordinator.store import finds, project
 from beggar_coordinator.store.database import Store
-from beggar_coordinator.store.finds import Find, Kind
+from beggar_coordinator.store.finds import Kind, NotableFind
 from beggar_coordinator.store.games import Listing
 
 _MOST = 16  # as many as a standing may carry
@@ -29,7 +29,7 @@ def _signed(store: Store, key: Key, listing: Listing, is_record: bool) -> str:
     return sign(statement, key)
 
 
-def _listing(find: Find) -> Listing:
+def _listing(find: NotableFind) -> Listing:
     return Listing(find.game, find.volunteer, find.name, "", find.found)
 
 

@@ -29,7 +29,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Find:
+class NotableFind:
     number: int
     kind: Kind
     campaign: int
@@ -41,9 +41,9 @@ class Find:
 
 def _find(
     number: int, kind: str, campaign: int, volunteer: str | None, name: str, found: float, **game: Any
-) -> Find:
+) -> NotableFind:
     game |= {"deal": read_deal(game["deal"]), "seed": game["seed"] and int(game["seed"])}
-    return Find(number, Kind(kind), campaign, volunteer, name, found, Game(**game))
+    return NotableFind(number, Kind(kind), campaign, volunteer, name, found, Game(**game))
 
 
 def _note(
@@ -97,11 +97,11 @@ def note_submitted(store: Store, campaign: Campaign, submitter: str, game: Game,
         note_loop(store, campaign, None, game, now, submitter)
 
 
-def latest(store: Store, kind: Kind, limit: int) -> list[Find]:
+def latest(store: Store, kind: Kind, limit: int) -> list[NotableFind]:
     return store.rows(_find, f"{_SELECT} WHERE kind = ? ORDER BY finds.number DESC LIMIT ?", kind, limit)
 
 
-def records_of(store: Store, volunteer: str, limit: int) -> list[Find]:
+def records_of(store: Store, volunteer: str, limit: int) -> list[NotableFind]:
     where = "kind = ? AND volunteer = ? ORDER BY finds.number DESC LIMIT ?"
     return store.rows(_find, f"{_SELECT} WHERE {where}", Kind.RECORD, volunteer, limit)
 
@@ -126,7 +126,7 @@ def enrol(store: Store, listeners: Collection[str]) -> None:
             store.run("DELETE FROM told WHERE listener = ?", other)
 
 
-def untold(store: Store, listener: str) -> list[Find]:
+def untold(store: Store, listener: str) -> list[NotableFind]:
     return store.rows(_find, f"{_SELECT} WHERE {_UNTOLD} ORDER BY finds.number", listener)
 
 

@@ -15,7 +15,7 @@ class Pulse(NamedTuple):
     lengthening: float = 1.0  # of units
 
 
-class About(NamedTuple):
+class Description(NamedTuple):
     """The project in its operator's words. Any may be empty."""
 
     name: str = ""
@@ -40,12 +40,12 @@ def set_public_url(store: Store, url: str) -> None:
     _set(store, "url", url)
 
 
-def about(store: Store) -> About:
+def about(store: Store) -> Description:
     """As it was last served."""
-    return About(*json.loads(_get(store, "about") or "[]"))
+    return Description(*json.loads(_get(store, "about") or "[]"))
 
 
-def set_about(store: Store, words: About) -> None:
+def set_about(store: Store, words: Description) -> None:
     _set(store, "about", json.dumps(words))
 
 

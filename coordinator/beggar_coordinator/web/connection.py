@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 _RETRY = {"too_many_connections": 60, "too_many_keys": 600, "slow_hello": 1, "unavailable": 5, "replaced": 5}
 _LEADERS_SECONDS = 1.0  # asking more often gets no answer
 
-Online = dict[tuple[bytes, bytes], "Connection"]  # by the volunteer's key and the machine's token
+Online = dict[tuple[bytes, bytes], "ClientConnection"]  # by the volunteer's key and the machine's token
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def _greet(store: Store, hello: Hello, now: float) -> tuple[Machine, Welcome]:
     return machine, welcome.model_copy(update={"about": about.as_message(store)})
 
 
-class Connection:
+class ClientConnection:
     def __init__(self, socket: WebSocket, service: Service, gate: Gate, online: Online) -> None:
         self._socket, self._service, self._gate, self._online = socket, service, gate, online
         self._network = network_of(socket.client.host if socket.client else "")

@@ -35,7 +35,7 @@ from beggar_coordinator.store.database import StoreError
 from beggar_coordinator.web import garbage, stopping
 from beggar_coordinator.web.api import Api
 from beggar_coordinator.web.browser_engine import BrowserEngine
-from beggar_coordinator.web.connection import Connection, Online
+from beggar_coordinator.web.connection import ClientConnection, Online
 from beggar_coordinator.web.download import wheel_route
 from beggar_coordinator.web.gate import Gate
 from beggar_coordinator.web.http import Http, OpenFiles
@@ -73,7 +73,7 @@ def _app(
     files: OpenFiles,
     engine: BrowserEngine,
     public_url: str | None,
-    about: project.About,
+    about: project.Description,
 ) -> Starlette:
     gate = Gate(service.settings)
 
@@ -90,7 +90,7 @@ def _app(
         return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     async def volunteer(websocket: WebSocket) -> None:
-        await Connection(websocket, service, gate, online).run()
+        await ClientConnection(websocket, service, gate, online).run()
 
     routes = [WebSocketRoute("/ws", volunteer), Route("/health", health), Route("/metrics", measures)]
     if service.offered:
@@ -126,7 +126,11 @@ def _bind(host: str, port: int) -> socket.socket:
 
 
 def serve(
-    service: Service, listening: Listening, about: project.About, chores: Sequence[Chore], shows_install: bool
+    service: Service,
+    listening: Listening,
+    about: project.Description,
+    chores: Sequence[Chore],
+    shows_install: bool,
 ) -> None:
     """Print the URL to join on standard output, and run, with these chores too, until a signal comes."""
     files = OpenFiles()

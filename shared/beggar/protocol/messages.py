@@ -21,7 +21,7 @@ MAX_TEXT = 500
 CAMPAIGN_SEEDS = 2**62
 
 Count = Annotated[int, Field(ge=0, le=CAMPAIGN_SEEDS)]
-Cards = Annotated[int, Field(ge=1, le=2**31)]
+CardCount = Annotated[int, Field(ge=1, le=2**31)]
 Seconds = Annotated[float, Field(ge=0, le=1e9, strict=False)]
 Bytes16 = Annotated[bytes, Field(min_length=16, max_length=16)]
 PublicKey = Annotated[bytes, Field(min_length=32, max_length=32)]
@@ -29,7 +29,7 @@ Total = Annotated[str, Field(pattern="^[0-9]{1,40}$")]  # in decimal, as it may 
 Id = Annotated[str, Field(pattern="^[0-9a-f]{16,32}$")]
 Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(harmless)]
 Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(harmless)]
-Words = Annotated[tuple[Name, ...], Field(max_length=32)]
+Tags = Annotated[tuple[Name, ...], Field(max_length=32)]
 DealText = Annotated[str, Field(pattern="^[-JQKA/]+$", max_length=MAX_DECK + MAX_PLAYERS)]
 UnitIds = Annotated[tuple[Id, ...], Field(max_length=MAX_HELD_UNITS)]
 
@@ -39,7 +39,7 @@ def _cut_after(limit: int) -> BeforeValidator:
     return BeforeValidator(lambda items: items[: limit + 1] if isinstance(items, tuple | list) else items)
 
 
-Candidates = Annotated[tuple[tuple[Count, Cards], ...], Field(fail_fast=True), _cut_after(MAX_CANDIDATES)]
+Candidates = Annotated[tuple[tuple[Count, CardCount], ...], Field(fail_fast=True), _cut_after(MAX_CANDIDATES)]
 """Each is a seed's offset from the unit's start, and the game's cards."""
 
 
@@ -72,12 +72,12 @@ class Hello(Message):
     nonce: Bytes16
     name: Name = ""
     team: Name = ""
-    changed: Words = ()  # of "name" and "team", so that a machine with old settings undoes no rename
+    changed: Tags = ()  # of "name" and "team", so that a machine with old settings undoes no rename
     forget: bool = False
     visiting: bool = False  # it only changes or reads the profile, and is no machine of the volunteer's
     tab: bool = False  # the machine is a browser tab, which may close at any moment
-    rules: Words
-    deal_functions: Words
+    rules: Tags
+    deal_functions: Tags
     holding: UnitIds = ()
     client: Name = ""
 
@@ -93,7 +93,7 @@ class AskLeaders(Message):
 class Relative(Part):
     offset: Count  # of the seed whose family this is from
     deal: DealText
-    cards: Cards
+    cards: CardCount
 
 
 class Result(Message):
@@ -158,12 +158,12 @@ class Unit(Message):
     deal_function: Name
     start: Bytes16
     count: Annotated[Count, Field(ge=1)]
-    threshold: Cards
+    threshold: CardCount
     seconds: Seconds  # the time allowed
     full_size: bool = True  # False while the machine's units are still growing
     knockout_relatives: bool = False  # version 0.2 counts one as a fault
     # Lower thresholds for ever smaller first parts, so that a part too has enough candidates to be checked
-    early_thresholds: Annotated[tuple[Cards, ...], Field(max_length=32)] = ()
+    early_thresholds: Annotated[tuple[CardCount, ...], Field(max_length=32)] = ()
     # Only in a loop unit
     parents: Annotated[tuple[DealText, ...], Field(fail_fast=True)] = ()
     seeds_per_mutant: Annotated[int, Field(ge=1, le=2**20)] = 1
@@ -232,8 +232,8 @@ class ListedGame(Part):
     rules: Name
     is_loop: bool
     deal: DealText
-    cards: Cards
-    tricks: Cards
+    cards: CardCount
+    tricks: CardCount
     volunteer: Id
     name: Name
 

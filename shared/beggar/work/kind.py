@@ -13,7 +13,7 @@ from beggar.protocol.messages import Code, Relative, Result, Unit
 if TYPE_CHECKING:
     from beggar.engine.search.searcher import Searcher
 
-Finds = tuple[tuple[int, int, bool], ...]  # offset, cards, and whether it is a loop; by rising offset
+UnitFinds = tuple[tuple[int, int, bool], ...]  # offset, cards, and whether it is a loop; by rising offset
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Kind(Protocol):
     def searcher(self, unit: Unit) -> "Searcher":
         """The fastest engine for this unit that has passed its self-test."""
 
-    def walker(self, unit: Unit, finds: Finds, relatives: tuple[Relative, ...]) -> UnitWalker | None:
+    def walker(self, unit: Unit, finds: UnitFinds, relatives: tuple[Relative, ...]) -> UnitWalker | None:
         """One that carries on from these finds and relatives; None if the unit has no families to walk."""
 
     def summary(self, result: Result) -> str:

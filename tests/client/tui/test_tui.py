@@ -11,14 +11,14 @@ from textual.widgets import Input, RichLog, TabbedContent
 from beggar.game.cards import write_deal
 from beggar.game.records import WORLD_RECORD
 from beggar.protocol.messages import About, NewsItem, Relative, Software
-from beggar.protocol.messages import Welcome as WelcomeMessage
+from beggar.protocol.messages import WelcomeScreen as WelcomeMessage
 from beggar_client.network.address import Address
 from beggar_client.settings.layers import Layers
 from beggar_client.tui.app import BeggarApp
 from beggar_client.tui.dashboard import longest_since
 from beggar_client.tui.events import EventLog
 from beggar_client.tui.replay import Replay, SeekBar
-from beggar_client.tui.welcome import Welcome
+from beggar_client.tui.welcome import WelcomeScreen
 from beggar_client.tui.widgets import Board, round_marks
 from beggar_client.volunteer.held_unit import Progress
 from beggar_client.volunteer.home import Home
@@ -83,7 +83,7 @@ async def test_the_first_run_asks_once_for_a_public_name(running, coordinator):
         await driver.until(lambda: coordinator.sql("SELECT name, team FROM volunteers") == [("Quin", "Aces")])
     async with running() as driver:
         await driver.sees("Quin")
-        assert not isinstance(driver.app.screen, Welcome)
+        assert not isinstance(driver.app.screen, WelcomeScreen)
 
 
 async def test_the_question_lets_q_quit_and_can_be_skipped_for_good(running):
@@ -97,7 +97,10 @@ async def test_the_question_lets_q_quit_and_can_be_skipped_for_good(running):
         assert driver.app.screen.query_one(Input).value == "q"
         await driver.pilot.press("escape")
     async with running(paused=True) as driver:
-        assert (isinstance(driver.app.screen, Welcome), driver.volunteer.settings.current.name) == (False, "")
+        assert (isinstance(driver.app.screen, WelcomeScreen), driver.volunteer.settings.current.name) == (
+            False,
+            "",
+        )
 
 
 async def test_a_loop_campaign_shows_its_loops_under_their_finder(running, coordinator):

@@ -25,7 +25,7 @@ _MOST_STEPS = 2**62
 
 
 @dataclass(frozen=True)
-class Family:
+class WalkedFamily:
     best: Game | None  # the longest even deal; ties go to most tricks, then to the first in ASCII order
     even_deals: int
     positions: int  # under `knockout`, without those that plainly come from no even deal
@@ -34,7 +34,7 @@ class Family:
 
 
 class EvenDeals(NamedTuple):
-    games: list[Game]  # longest first, with ties as for `Family.best`
+    games: list[Game]  # longest first, with ties as for `WalkedFamily.best`
     complete: bool  # False if the walk ran out of its budget first
 
 
@@ -81,11 +81,11 @@ def _longest(game: Game, players: int, walked: Walked) -> Game | None:
     return longest
 
 
-def walk(game: Game, budget: int | None = None, players: int | None = None) -> Family:
+def walk(game: Game, budget: int | None = None, players: int | None = None) -> WalkedFamily:
     """Walk a game's whole family, for the even deals of as many `players`, or more, as the game has."""
     budget, players = _checked(game, budget, players)
     walked = _walk(game, budget, players)
-    return Family(
+    return WalkedFamily(
         _longest(game, players, walked), walked.even_deals, walked.positions, walked.complete, budget
     )
 

@@ -46,7 +46,7 @@ _UNDECIDED, _DONE = 2, 3  # in place of a winner
 # The options for a card. Before a trick, the options are instead a bit for each seat that may win it.
 _LAY_COURT, _LAY_PLAIN, _PAY_OFF = 1, 2, 4
 
-State = NDArray[np.int16]
+LoomState = NDArray[np.int16]
 u32 = np.uint32  # an index of this type spares numba's check for a negative one
 
 
@@ -61,8 +61,8 @@ class Loom(NamedTuple):
     first_won: Numbers  # and of its first pile
     won: Cards
     laid: Cards
-    state: State
-    saved: State  # a row for each guess that has options left
+    state: LoomState
+    saved: LoomState  # a row for each guess that has options left
     found: Cards  # a row of sets for each position, with an empty set between the hands
 
 
@@ -240,7 +240,7 @@ def _keep_if_closed(loom: Loom, found: int) -> bool:
 
 
 @inline
-def _copy_state(target: State, target_row: int, source: State, source_row: int) -> None:
+def _copy_state(target: LoomState, target_row: int, source: LoomState, source_row: int) -> None:
     for field in range(0, _STATE, WORD // 2):  # `read_word` counts in bytes
         write_word(
             target, 2 * (target_row * _STATE + field), read_word(source, 2 * (source_row * _STATE + field))

@@ -12,7 +12,7 @@ from beggar.game.cards import read_deal
 from beggar.game.rules import CLASSIC, Setup
 from beggar.protocol.messages import MAX_CYCLES, Relative, Result, Unit
 from beggar.text import counted
-from beggar.work.kind import Finds, UnitWalker, Verdict
+from beggar.work.kind import UnitFinds, UnitWalker, Verdict
 
 if TYPE_CHECKING:
     from beggar.engine.search.searcher import Searcher
@@ -45,7 +45,7 @@ class LoopWork:
 
         return searcher_for(unit)
 
-    def walker(self, unit: Unit, finds: Finds, relatives: tuple[Relative, ...]) -> UnitWalker:
+    def walker(self, unit: Unit, finds: UnitFinds, relatives: tuple[Relative, ...]) -> UnitWalker:
         from beggar.work.loops.collecting import CycleCollector
 
         return CycleCollector(unit, relatives)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from beggar.game.rules import KNOCKOUT, Setup
 from beggar.game.seeds import DEAL_FUNCTION
 from beggar.protocol.messages import MAX_RELATIVES, Relative, Result, Unit
-from beggar.work.kind import Finds, UnitWalker, Verdict
+from beggar.work.kind import UnitFinds, UnitWalker, Verdict
 
 if TYPE_CHECKING:
     from beggar.engine.search.searcher import Searcher
@@ -28,7 +28,7 @@ class RandomDeals:
 
         return best_searcher(unit.setup)
 
-    def walker(self, unit: Unit, finds: Finds, relatives: tuple[Relative, ...]) -> UnitWalker | None:
+    def walker(self, unit: Unit, finds: UnitFinds, relatives: tuple[Relative, ...]) -> UnitWalker | None:
         from beggar.work.random_deals.relatives import FamilyWalker
 
         if unit.rules == KNOCKOUT and not unit.knockout_relatives:

@@ -19,7 +19,7 @@ from beggar.game.cards import cut, write_deal
 from beggar.game.rules import Setup
 from beggar.game.seeds import SEED_LIMIT
 from beggar.protocol.messages import MAX_RELATIVES, Relative
-from beggar.work.kind import Finds
+from beggar.work.kind import UnitFinds
 from beggar.work.random_deals.walk_threshold import next_threshold
 
 _LOOPS_WALKED = 4  # in a range
@@ -72,7 +72,7 @@ class FamilyWalker:
         self,
         setup: Setup,
         first_seed: int,
-        finds: Finds = (),
+        finds: UnitFinds = (),
         relatives: tuple[Relative, ...] = (),
     ) -> None:
         """`finds` and `relatives` are from an earlier run."""
@@ -96,7 +96,7 @@ class FamilyWalker:
             self.effort = Effort(*map(add, self.effort, effort))
         return finds
 
-    def walk(self, finds: Finds) -> None:
+    def walk(self, finds: UnitFinds) -> None:
         """Walk the families of these games, and of the first few loops that the range gives."""
         relatives = self._walk_loops([(offset, cards) for offset, cards, is_loop in finds if is_loop])
         if games := [(offset, cards) for offset, cards, is_loop in finds if not is_loop]:

@@ -46,7 +46,7 @@ ROUNDS = 5  # between refills: fewer cost more in refills, and more in idle lane
 _UNCOUNTED = 255  # as a count since the last refill, it may stand for more; so that game passes
 
 
-class Workspace(NamedTuple):
+class LaneMemory(NamedTuple):
     """All the memory that the sieve writes to, whatever the deck."""
 
     state: Rows
@@ -54,10 +54,10 @@ class Workspace(NamedTuple):
     dealer: Dealer
 
 
-def new_workspace(width: int) -> Workspace:
+def new_workspace(width: int) -> LaneMemory:
     state = lanes.rows(GAME_ROWS, np.int8, width)
     state["lane"][SLOT_NUMBERS:] = np.arange(SLOTS)[:, None]
-    return Workspace(state, new_pool(width), new_dealer(width))
+    return LaneMemory(state, new_pool(width), new_dealer(width))
 
 
 @traced
@@ -128,7 +128,7 @@ def _note_seeds(state: Rows, marks: Rows, passed: NDArray[np.uint32], found: int
 
 @kernel
 def sift(
-    workspace: Workspace,
+    workspace: LaneMemory,
     keys: NDArray[np.uint32],
     plain: int,
     debts: NDArray[np.uint8],
