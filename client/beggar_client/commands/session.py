@@ -27,7 +27,7 @@ def _log_to_file(home: Home) -> None:
     logging.basicConfig(handlers=[file], format="%(asctime)s %(message)s")
 
 
-class Plan(NamedTuple):
+class SessionPlan(NamedTuple):
     """How a session is shown, and when it ends by itself."""
 
     headless: bool
@@ -36,7 +36,9 @@ class Plan(NamedTuple):
     given_profile: Collection[str]  # those of "name" and "team" that were on the command line
 
 
-async def run_session(home: Home, settings: Layers, project: Address | LocalCoordinator, plan: Plan) -> None:
+async def run_session(
+    home: Home, settings: Layers, project: Address | LocalCoordinator, plan: SessionPlan
+) -> None:
     if plan.headless:
         if sys.stderr is None:
             _log_to_file(home)

@@ -62,9 +62,9 @@ def _volunteer(
     # The coordinator starts before the slow imports, so that both load at the same time.
     joined = project if isinstance(project, Address) else LocalCoordinator(home / "coordinator", project)
 
-    from beggar_client.commands.session import Plan, run_session
+    from beggar_client.commands.session import SessionPlan, run_session
 
-    asyncio.run(run_session(opened, settings, joined, Plan(headless, units, seconds, profile)))
+    asyncio.run(run_session(opened, settings, joined, SessionPlan(headless, units, seconds, profile)))
 
 
 @click.command()

@@ -3,7 +3,7 @@
 import logging
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -84,15 +84,22 @@ def _turn_to_write(folder: Path) -> Iterator[None]:
 
 def change_memory(folder: Path, change: Callable[[Memory], object] = lambda _: None) -> Memory:
     """Read it afresh, change it and save it, so that no other client's change is lost."""
-    with _turn_to_write(folder):
+
+    def changed() -> tuple[Memory, bool]:
         before = (memory := read_memory(folder)).model_copy(deep=True)
         memory.place = _place(folder)
         change(memory)
-        try:
-            if memory != before:
-                write_own(folder / _MEMORY_FILE, memory.model_dump_json(indent=2).encode())
-        except OSError as error:
-            log.warning("Could not save %s: %s.", error.filename, error.strerror)
+        return memory, memory != before
+
+    memory, is_new = changed()
+    if is_new:  # few of a cluster's clients have anything new to say, so few need queue
+        with _turn_to_write(folder):
+            memory, is_new = changed()
+            try:
+                if is_new:
+                    write_own(folder / _MEMORY_FILE, memory.model_dump_json(indent=2).encode())
+            except OSError as error:
+                log.warning("Could not save %s: %s.", error.filename, error.strerror)
     return memory
 
 
@@ -107,10 +114,9 @@ class Home:
             self.seat, self._lock = seats.take_another(folder)
         else:
             raise BeggarError(
-                f"another Beggar client is using {folder}: stop it, "
-                "or give this one its own --home, or `join --headless` beside it"
+                f"another Beggar client is using {folder}: stop it, or give this one its own --home"
             )
-        with _turn_to_write(folder):
+        with nullcontext() if (folder / KEY_FILE).exists() else _turn_to_write(folder):
             self.key = Key.load_or_create(folder / KEY_FILE)
             give_to_owner(folder / KEY_FILE)
         self.machine = bytes.fromhex(change_memory(self.seat).machine)
