@@ -28,12 +28,13 @@ def _log_to_file(home: Home) -> None:
 
 
 class SessionPlan(NamedTuple):
-    """How a session is shown, and when it ends by itself."""
+    """How a session is shown, where it searches, and when it ends by itself."""
 
     headless: bool
     units: int | None
     seconds: float | None
     given_profile: Collection[str]  # those of "name" and "team" that were on the command line
+    cluster: str | None  # the address of a scheduler, whose workers search in place of this machine
 
 
 async def run_session(
@@ -48,7 +49,7 @@ async def run_session(
         from beggar_client.tui.events import EventLog
 
         events = EventLog.install()
-    volunteer = Volunteer(home, settings, plan.units)
+    volunteer = Volunteer(home, settings, plan.units, plan.cluster)
     volunteer.conversation.insists_on = plan.given_profile
     if home.seat != home.folder:
         log.info("Another client is using this home, so this one works beside it, in %s.", home.seat)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from beggar.text import public_name, short_number, short_time
+from beggar.text import counted, public_name, short_number, short_time
 from beggar_client.volunteer import statements
 
 Report = dict[str, Any]
 _FRESH_SECONDS = 120
+_WORKERS_SHOWN = 8
 
 
 def _ago(moment: float) -> str:
@@ -33,9 +34,20 @@ def _machine(machine: Report) -> str:
     )
 
 
+def _workers(workers: list[Report], counts: str) -> Iterator[str]:
+    """The slowest come first, as they are the ones to look into."""
+    for worker in sorted(workers, key=lambda worker: worker["speed"])[:_WORKERS_SHOWN]:
+        hardware = " and ".join([counted(worker["cores"], "core"), *worker["gpus"]])
+        yield f"{worker['address']}  {hardware}, {short_number(worker['speed'])} {counts} a second"
+    if len(workers) > _WORKERS_SHOWN:
+        yield f"and {len(workers) - _WORKERS_SHOWN:,} faster"
+
+
 def _rows(report: Report) -> Iterator[tuple[str, str]]:
     several = report["clients"] > 1
     yield "Clients" if several else "Client", f"{report['clients']:,}, " * several + _state(report)
+    for number, line in enumerate(_workers(report["workers"], report["counts"])):
+        yield "" if number else "Workers", line
     if report["solo"]:
         yield "Project", "your own, from `beggar solo`"
     else:

@@ -11,6 +11,7 @@ from beggar.cli_support.options import Command, Finite, json_option
 from beggar.errors import InputError
 from beggar_client.commands.options import (
     as_flags,
+    cluster_option,
     given,
     home_option,
     open_settings,
@@ -30,7 +31,7 @@ def volunteer_options(command: Command) -> Command:
         metavar="S",
         help="Send what is searched and exit after this long.",
     )
-    return home_option(headless(units(seconds(setting_options(command)))))
+    return home_option(headless(units(seconds(cluster_option(setting_options(command))))))
 
 
 def _volunteer(
@@ -39,6 +40,7 @@ def _volunteer(
     headless: bool,
     units: int | None,
     seconds: float | None,
+    cluster: str | None = None,
     is_join: bool = False,
     **flags: Any,
 ) -> None:
@@ -56,7 +58,7 @@ def _volunteer(
     if profile := given({key: flags[key] for key in ("name", "team")}):
         settings.save(profile)
     if is_join:
-        opened.remember(last_flags=settings.overrides)
+        opened.remember(last_flags=settings.overrides, last_cluster=cluster)
     if settings.current.low_priority:
         lower_priority()
     # The coordinator starts before the slow imports, so that both load at the same time.
@@ -64,7 +66,8 @@ def _volunteer(
 
     from beggar_client.commands.session import SessionPlan, run_session
 
-    asyncio.run(run_session(opened, settings, joined, SessionPlan(headless, units, seconds, profile)))
+    plan = SessionPlan(headless, units, seconds, profile, cluster)
+    asyncio.run(run_session(opened, settings, joined, plan))
 
 
 @click.command()
@@ -139,6 +142,7 @@ def service(url: str | None, home: Path, manager: str) -> None:
     command = [sys.executable, "-m", "beggar_client", "join", str(Address.parse(url))]
     flags = memory.last_flags | {"paused": None}  # or it would never search
     command += ["--headless", "--home", str(home.resolve()), *as_flags(flags)]
+    command += ["--cluster", memory.last_cluster] if memory.last_cluster else []
     text, advice = service_files.WRITERS[manager](command, open_settings(home, flags).current.low_priority)
     click.echo(text)
     click.echo(advice, err=True)

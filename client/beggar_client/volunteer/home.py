@@ -37,6 +37,7 @@ class Memory(BaseModel):
     was_welcomed: bool = False  # asked for a name
     last_joined: str | None = None
     last_flags: dict[str, Any] = Field(default_factory=dict)  # the settings given to the last `join`
+    last_cluster: str | None = None  # and its --cluster
     pins: dict[str, str] = Field(default_factory=dict)  # each coordinator's fingerprint, by URL
     told: dict[str, dict[str, str]] = Field(default_factory=dict)  # the name and team sent, by fingerprint
     imported_profile: dict[str, str] = Field(default_factory=dict)  # it counts as told to every project

@@ -50,6 +50,7 @@ def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
         "paused": status.paused or None,
         "deals_per_second": sum((each.deals_per_second for each in running), 0.0),
         "counts": status.counts,
+        "workers": [worker for each in running for worker in each.workers],
         "project": status.project,
         "project_name": status.project_name,
         "solo": status.is_solo,

@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -33,6 +34,7 @@ class Status(BaseModel):
     paused: str = ""  # why
     deals_per_second: float = 0.0
     counts: str = "deals"  # what that speed is of: building loops plays no deals
+    workers: list[dict[str, Any]] = []  # of its cluster
 
     # As the coordinator last said
     heard: float | None = None  # when

@@ -22,6 +22,7 @@ class Stock:
         device: str,
         on_result: Callable[[HeldUnit], None],
         on_error: Callable[[Exception], None],
+        cluster: str | None = None,
     ) -> None:
         """Both callbacks run on the event loop."""
         self.units: dict[str, HeldUnit] = {}
@@ -29,7 +30,10 @@ class Stock:
         self._on_error = on_error
         self._outbox: Outbox | None = None
         self.runner = Runner(
-            device, lambda *done: self._soon(self._finish, *done), lambda error: self._soon(on_error, error)
+            device,
+            lambda *done: self._soon(self._finish, *done),
+            lambda error: self._soon(on_error, error),
+            cluster,
         )
 
     def _soon(self, callback: Callable[..., None], *arguments: object) -> None:

@@ -40,10 +40,12 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
 
 
 class Volunteer:
-    def __init__(self, home: Home, settings: Layers, wanted_units: int | None = None) -> None:
+    def __init__(
+        self, home: Home, settings: Layers, wanted_units: int | None = None, cluster: str | None = None
+    ) -> None:
         self.home, self.settings = home, settings
         self.notices = Notices(home.folder, home.key.fingerprint)
-        self.stock = Stock(home, settings.current.device, self._on_result, self.fail)
+        self.stock = Stock(home, settings.current.device, self._on_result, self.fail, cluster)
         self.conversation = Conversation(
             home, settings, self.stock, self.notices, self._units_wanted, self._on_receipt
         )
@@ -51,7 +53,7 @@ class Volunteer:
         self.last_unit: HeldUnit | None = None  # the one to finish before quitting
         self.autogroup = Autogroup()
         self.has_stopped = asyncio.Event()
-        self._wanted_units, self._speedometer = wanted_units, Speedometer()
+        self._wanted_units, self._speedometer = wanted_units, Speedometer(is_bursty=cluster is not None)
         self._stopping, self._hand_back_seconds = asyncio.Event(), _HAND_BACK_SECONDS
         self._error: BaseException | None = None
         self._pause_rules, self._sensors = PauseRules(), Sensors()
@@ -174,6 +176,7 @@ class Volunteer:
             self._conditions = self._sensors.read()
             speed = self._speedometer.read(self.stock.runner.deals)
             self.notices.status.deals_per_second = 0.0 if self.notices.status.paused else speed
+            self.notices.status.workers = self.stock.runner.workers
             for held in self.stock.unfinished[:1]:
                 self.notices.status.counts = kind_of(held.unit).counts
             self._reload_settings()

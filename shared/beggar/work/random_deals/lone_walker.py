@@ -1,9 +1,7 @@
 """Walking families in a search with no coordinator, which shows every relative that is long enough."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -44,7 +42,7 @@ class LoneWalker:
         self.best_cards = 0  # of the longest game met so far that ends
         sample = general.play_seeds(setup, 0, np.arange(_SAMPLE))
         self._first_threshold = int(sample["cards"][sample["winner"] != general.LOOP].max(initial=1))
-        self._promising(0, [])  # compile now, rather than in a timed slice
+        self._compiled()
         family.best_of(general.game_of(setup, 0))
 
     def search(self, searcher: Searcher, start: int, count: int, threshold: int) -> list[Find]:
@@ -63,7 +61,7 @@ class LoneWalker:
         return sorted({*finds, *promising})
 
     def remote(self) -> Callable[[], "LoneWalker"]:
-        return partial(copy, self)
+        return self._compiled  # which takes a copy of this walker along
 
     def haul(self) -> None:
         """It keeps nothing: all that it learns is in the finds."""
@@ -79,6 +77,11 @@ class LoneWalker:
         if not game.is_loop:
             self.best_cards = max(self.best_cards, found[-1].game.cards)
         return found
+
+    def _compiled(self) -> "LoneWalker":
+        """Load the walk's kernel, rather than in a timed slice."""
+        self._promising(0, [])
+        return self
 
     def _is_wanted(self, game: Game) -> bool:
         return game.is_loop or (game.cards >= self._wanted.cards and game.tricks >= self._wanted.tricks)
