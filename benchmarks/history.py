@@ -18,7 +18,17 @@ from beggar_coordinator.leasing import greeting
 from beggar_coordinator.leasing.greeting import Machine
 from beggar_coordinator.results import settling
 from beggar_coordinator.settings import DAY
-from beggar_coordinator.store import campaigns, games, packing, ranges, settlement, units, volunteers
+from beggar_coordinator.store import (
+    campaigns,
+    challenges,
+    games,
+    inbox,
+    packing,
+    ranges,
+    settlement,
+    units,
+    volunteers,
+)
 from beggar_coordinator.store.database import Store
 from real_unit import COUNT, START, all_finds
 
@@ -64,8 +74,9 @@ def _add_round(store: Store, machines: list[Machine], count: int, chance: Random
     chance.shuffle(out)
     for number, unit in enumerate(out):
         credit = ranges.credit(store, 1, unit.start, unit.start + COUNT, unit.id)
-        units.mark_judged(store, unit.id, credit, "credited", "", now + number / 100)
-        volunteers.add_credit(store, unit.volunteer, 1, credit, 1, now)
+        inbox.put(store, unit.id, b"", now)
+        units.mark_judged(store, unit.id, credit, "credited", "", judged := now + number / 100)
+        volunteers.add_credit(store, unit.volunteer, 1, credit, 1, judged)
 
 
 def make_home(home: Path, people: int, count: int, days_ago: float = 10) -> None:
@@ -97,10 +108,12 @@ def settle(home: Path) -> None:
 
 
 def fill_scoreboard(home: Path) -> None:
+    """With games, and with a challenge that has just begun."""
     _, store = open_home(home)
     longest = sorted(all_finds(), key=lambda find: -find[1])[: games.LISTED_FAMILIES]
     with store.transaction():
         for number, (offset, _, _) in enumerate(longest):
             finder, game = games.Finder(key_of(number % 10).fingerprint), game_of(Setup(), START + offset)
             games.keep_family(store, campaigns.get(store, 1), finder, game, time.time())
+        challenges.add(store, "Under load", int(time.time()), int(time.time() + DAY), time.time())
     store.close()

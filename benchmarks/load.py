@@ -1,6 +1,7 @@
 """The results a second that a coordinator credits, on loopback through the real protocol. Linux only.
 
-The fleet runs on the same cores. repeating_server.py says how the server differs from the one shipped.
+This checkout's are credited during a challenge. The fleet runs on the same cores.
+repeating_server.py says how the server differs from the one shipped.
 """
 
 import argparse

@@ -22,31 +22,37 @@ from beggar_coordinator.settings import DAY, Settings
 from real_unit import COUNT
 
 PEOPLE, FEW, ROUNDS = 10_000, 1000, 300
+_THEN = (time.time() // DAY - 10) * DAY  # a midnight, so that all the units are judged on one day
 _CREDIT_EVERYONE = """
-import history, pathlib, time
+import history, pathlib
 history.make_home(pathlib.Path({home!r}), {people}, 0)
 _, store = history.open_home(pathlib.Path({home!r}))
 with store.transaction():
     for (volunteer,) in store.run("SELECT id FROM volunteers").fetchall():
-        history.volunteers.add_credit(store, volunteer, 1, {units} * {size}, {units}, time.time())
+        history.volunteers.add_credit(store, volunteer, 1, {units} * {size}, {units}, {then})
 store.close()
 """
-_ROUND_OF_UNITS = """INSERT INTO units SELECT lower(hex(randomblob(8))), 1, volunteer, id, 'search',
+_ROUND_OF_UNITS = """INSERT INTO units (id, campaign, volunteer, machine, purpose, start, count, threshold,
+    expected, issued, expires, state, judged, credit, code, reason)
+    SELECT lower(hex(randomblob(8))), 1, volunteer, id, 'search',
     (:round * (SELECT count(*) FROM machines) + id - 1) * :size, :size, 3200, 999.9, :then, :then + 259200,
     'judged', :then + abs(random() % 1e5) / 1e3, :size, 'credited', '' FROM machines"""
+_AS_RETURNED = """UPDATE units SET returned = judged,
+    team = (SELECT team_number FROM volunteers WHERE id = volunteer)"""
 
 
 def _size(home: Path) -> str:
     return f"{(home / DATABASE_FILE).stat().st_size / 1e6:.1f} MB"
 
 
-def _add_units(home: Path, rounds: int) -> None:
+def _add_units(home: Path, rounds: int, is_older: bool) -> None:
     """Every machine returns a unit in each round. The store's own functions would take ten minutes."""
-    then = time.time() - 10 * DAY
     with closing(sqlite3.connect(home / DATABASE_FILE)) as database, database:
         database.execute("PRAGMA cache_size = -500000")
         for number in range(rounds):
-            database.execute(_ROUND_OF_UNITS, {"round": number, "size": COUNT, "then": then + 100 * number})
+            database.execute(_ROUND_OF_UNITS, {"round": number, "size": COUNT, "then": _THEN + 100 * number})
+        if not is_older:
+            database.execute(_AS_RETURNED)
         database.execute("INSERT INTO ranges SELECT 1, start, start + count, 'credited', id FROM units")
         database.execute("UPDATE campaigns SET frontier = searched, covered = searched")
 
@@ -60,8 +66,10 @@ def migrate(home: Path) -> None:
 def make(home: Path, count: int, older: versions.Version | None) -> None:
     writer = older or versions.CURRENT
     people = min(count, PEOPLE)
-    writer.run(_CREDIT_EVERYONE.format(home=str(home), people=people, units=count // people, size=COUNT))
-    _add_units(home, count // people)
+    writer.run(
+        _CREDIT_EVERYONE.format(home=str(home), people=people, units=count // people, size=COUNT, then=_THEN)
+    )
+    _add_units(home, count // people, bool(older))
     print(f"{count:,} units, as {writer.name} first keeps them: {_size(home)}", flush=True)
     if older:
         migrate(home)

@@ -11,7 +11,7 @@ from beggar.game.cards import read_deal
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
 from beggar.game.seeds import SEED_LIMIT, deal_of
-from beggar_coordinator.store import books, campaigns, games
+from beggar_coordinator.store import books, campaigns, games, tally_books
 from beggar_coordinator.store.database import Store
 
 
@@ -48,6 +48,7 @@ def _game_faults(setup: Setup, stored: dict[str, Any]) -> Iterator[str]:
 def check(store: Store) -> Findings:
     every = campaigns.every(store)
     problems, replayed = [*books.damage(store), *books.strays(store), *books.totals(store)], 0
+    problems += tally_books.problems(store)
     for campaign in every:
         problems += [*books.ranges(store, campaign), *books.campaign_credit(store, campaign)]
         for table, stored in games.stored_rows(store, campaign.id):

@@ -1,4 +1,4 @@
-"""What an operator can do about a volunteer or a stuck result."""
+"""What an operator can do about a volunteer, a team or a stuck result."""
 
 import re
 
@@ -6,9 +6,10 @@ from beggar.errors import InputError
 from beggar.text import harmless
 from beggar_coordinator.leasing import ending
 from beggar_coordinator.results import penalties
-from beggar_coordinator.store import inbox, profiles, units
+from beggar_coordinator.store import inbox, profiles, teams, units
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.profiles import Profile
+from beggar_coordinator.store.teams import TeamProfile
 from beggar_coordinator.store.units import State
 
 _IDS_SUGGESTED = 5
@@ -38,6 +39,20 @@ def ban(store: Store, volunteer: str, reason: str, take_back: bool, now: float) 
         else:
             ending.discard(store, unit, "the volunteer was banned before this result was checked", now)
     return penalties.take_back_unsettled(store, volunteer, "with the operator's ban", now) if take_back else 0
+
+
+def identify_team(store: Store, name: str) -> TeamProfile:
+    if found := teams.named(store, name := harmless(name)):
+        return found
+    raise InputError(f"no team has the name {name!r}: see `beggar-coordinator team list`")
+
+
+def rename_team(store: Store, team: TeamProfile, name: str) -> None:
+    if not name:
+        raise InputError("the NEW name is empty; `team hide` keeps a team from the public")
+    if (other := teams.named(store, name)) and other.number != team.number:
+        raise InputError(f"another team has the name {other.name!r}, and teams cannot be merged")
+    teams.rename(store, team, name)
 
 
 def set_aside_units(store: Store, named: tuple[str, ...]) -> list[str]:

@@ -206,6 +206,7 @@ def serve(
         chores = [Chore("send a notice", partial(each.tell, service.store), 0.5) for each in notifiers]
         if not solo:
             chores.append(Chore("log finds", partial(logbook.log_finds, service.store), 0.5))
+            chores.append(Chore("log challenges", partial(logbook.log_challenges, service.store), 1))
         if export_to:
             chores.append(Chore("export", ScheduledExport(home, export_to).run_once, 60 * export_minutes))
         listening = server.Listening(host, port, public_url, tls_cert, tls_key, trusted_proxy, solo)

@@ -44,6 +44,16 @@ def news_text(item: Json) -> str:
     return "\n".join([heading, *(f"    {line}" for line in item["body"].splitlines())])
 
 
+def challenge_line(challenge: Json) -> str:
+    times = f"{_when(challenge['start'])} to {_when(challenge['end'])}"
+    return f"{challenge['id']:<4}{times}  {challenge['state']:7} {challenge['title']}"
+
+
+def team_line(team: Json) -> str:
+    mark = "hidden" if team["hidden"] else "active"
+    return f"{int(team['credit']):>21,} {mark} {counted(team['members'], 'member'):>14}  {team['name']}"
+
+
 def campaign_lines(report: Json) -> Iterator[str]:
     covered, seeds = int(report["seeds_covered"]), int(report["seeds"])
     yield f"Campaign {report['id']}: {report['title']}; {report['state']}, weight {report['weight']:g}"

@@ -86,7 +86,7 @@ def show(who: str, home: Path, as_json: bool) -> None:
 @click.option("--team", help="Change their team; '' for none.")
 def rename(who: str, name: str | None, team: str | None, home: Path, as_json: bool) -> None:
     """Change a volunteer's name or team. They can change it again."""
-    from beggar_coordinator.store import profiles
+    from beggar_coordinator.store import profiles, teams
 
     if name is None and team is None:
         raise InputError("give a new NAME, or --team")
@@ -94,27 +94,27 @@ def rename(who: str, name: str | None, team: str | None, home: Path, as_json: bo
         if name is not None:
             profiles.set_name(store, chosen, _text(name, "a name"))
         if team is not None:
-            profiles.set_team(store, chosen, _text(team, "a team"), time.time())
+            teams.join(store, chosen, _text(team, "a team"), time.time())
 
 
 @volunteer.command()
 @_about_one
 def hide(who: str, home: Path, as_json: bool) -> None:
-    """Keep their name and team from the public, even if they change them."""
+    """Keep their name, team and history from the public, even if they change them."""
     from beggar_coordinator.store import profiles
 
     with _change(home, who, as_json, "hide") as (store, chosen):
-        profiles.hide(store, chosen, time.time())
+        profiles.hide(store, chosen)
 
 
 @volunteer.command()
 @_about_one
 def unhide(who: str, home: Path, as_json: bool) -> None:
-    """Show their name and team again."""
+    """Show their name, team and history again."""
     from beggar_coordinator.store import profiles
 
     with _change(home, who, as_json, "unhide") as (store, chosen):
-        profiles.unhide(store, chosen, time.time())
+        profiles.unhide(store, chosen)
 
 
 @volunteer.command()
@@ -159,7 +159,7 @@ def _forget_submitter(home: Path, name: str, as_json: bool) -> None:
 @_about_one
 @click.option("--submitter", is_flag=True, help="WHO is a name typed into open submissions.")
 def forget(who: str, submitter: bool, home: Path, as_json: bool) -> None:
-    """Erase a name and team for good. Games and credit stay."""
+    """Erase a name, team and history for good. Games and credit stay."""
     from beggar_coordinator.home import DATABASE_FILE
     from beggar_coordinator.store import erasing, profiles
 

@@ -55,7 +55,7 @@ def statistics_files(store: Store, now: float) -> dict[str, bytes]:
             **credit(user),
             "cpid": user.id,
         }
-        | ({"teamid": team_ids[user.team]} if user.team else {})
+        | ({"teamid": team_ids[user.team]} if user.team in team_ids else {})
         for user in users
     )
     team_rows = (

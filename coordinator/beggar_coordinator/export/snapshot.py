@@ -23,7 +23,7 @@ def snapshot(store: Store, key: Key, public_url: str | None, now: float) -> dict
         project["software"]["copy"] = wheel.path
     files |= {
         **static_files(project["name"], project["description"], coordinator_url=project["url"]),
-        feed.FILE: feed.atom(store, key.fingerprint, site="."),
+        feed.FILE: feed.atom(store, key.fingerprint, ".", now),
         "project.json": downloads.as_json_file(project),
         **{file: downloads.as_file(file, lists[downloads.list_in(file)]) for file in downloads.FILES},
         **statistics_files(store, now),

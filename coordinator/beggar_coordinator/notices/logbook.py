@@ -1,10 +1,12 @@
-"""A line in the log for each find."""
+"""A line in the log for each find, and for a challenge's start and result."""
 
 import logging
+import time
 
 from beggar.game.cards import write_deal
+from beggar_coordinator.reports import challenge_reports
 from beggar_coordinator.reports.announcements import details, headline
-from beggar_coordinator.store import finds
+from beggar_coordinator.store import challenges, finds
 from beggar_coordinator.store.access import Access
 from beggar_coordinator.store.finds import Kind
 
@@ -20,3 +22,11 @@ async def log_finds(store: Access) -> None:
         event = {"event": find.kind, "volunteer": find.volunteer, "deal": write_deal(find.game.deal)}
         log.log(level, "%s. %s", headline(find), " ".join(details(find)), extra=event)
     await store.write(finds.mark_told, LISTENER, untold[-1].number)
+
+
+async def log_challenges(store: Access) -> None:
+    for challenge, stage in await store.read(challenges.untold, LISTENER, time.time()):
+        told = " ".join(await store.browse(challenge_reports.details, challenge, stage))
+        event = {"event": f"challenge_{stage.name.lower()}", "challenge": challenge.id}
+        log.info("%s. %s", challenge_reports.headline(challenge, stage), told, extra=event)
+        await store.write(challenges.mark_told, LISTENER, challenge.id, stage)

@@ -1,11 +1,13 @@
-"""One message for all the finds that are waiting, so that a burst or an outage ends in no flood."""
+"""A notice's words. All waiting finds share one, so that a burst or an outage ends in no flood."""
 
 import re
 from typing import NamedTuple
 
 from beggar.text import counted
+from beggar_coordinator.reports import challenge_reports
 from beggar_coordinator.reports.announcements import details, headline, replay_link
 from beggar_coordinator.store import project
+from beggar_coordinator.store.challenges import Stage, StoredChallenge
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.finds import Kind, NotableFind
 
@@ -34,3 +36,11 @@ def compose(store: Store, untold: list[NotableFind]) -> Notice:
     if more := len(ordered[_IN_FULL:]):
         paragraphs.append(f"And {counted(more, 'other find')}: {url}/feed.xml")
     return Notice(f"{name or 'Beggar'}: {_inert(headline(ordered[0]))}", "\n\n".join(paragraphs))
+
+
+def of_challenge(store: Store, challenge: StoredChallenge, stage: Stage) -> Notice:
+    url, name = project.public_url(store), project.about(store).name
+    title = _inert(challenge_reports.headline(challenge, stage))
+    told = map(_inert, challenge_reports.details(store, challenge, stage))
+    body = "\n".join([title, *told, f"{url}/{challenge_reports.link(challenge)}"])
+    return Notice(f"{name or 'Beggar'}: {title}", body)

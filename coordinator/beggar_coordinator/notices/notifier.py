@@ -1,4 +1,4 @@
-"""Sending finds to one `--notify` URL. Each has its own place in the list of finds, kept in the database."""
+"""Sending finds and challenges to one `--notify` URL. The database keeps what each has been told."""
 
 import asyncio
 import hashlib
@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from apprise import Apprise, NotifyFormat
 
 from beggar.errors import InputError
-from beggar_coordinator.notices.message import Notice, compose
-from beggar_coordinator.store import finds
+from beggar_coordinator.notices.message import Notice, compose, of_challenge
+from beggar_coordinator.store import challenges, finds
 from beggar_coordinator.store.access import Access
 from beggar_coordinator.store.finds import Kind
 
@@ -37,23 +37,33 @@ class Notifier:
     def _send(self, message: Notice) -> bool:
         return bool(self._apprise.notify(message.body, message.title, body_format=NotifyFormat.TEXT))
 
+    async def _deliver(self, message: Notice) -> bool:
+        """Return whether it was sent. After a failure, this first waits."""
+        if await asyncio.wrap_future(self._thread.submit(self._send, message)):
+            self._wait = 0.0
+            log.info("Sent a notice to %s.", self._name, extra={"event": "notice_sent"})
+            return True
+        self._wait = min(max(2 * self._wait, _FIRST_WAIT), _LONGEST_WAIT)
+        event = {"event": "notice_failed"}
+        log.warning("Could not reach %s, and will try again in %g s.", self._name, self._wait, extra=event)
+        await asyncio.sleep(self._wait)
+        return False
+
     async def tell(self, store: Access) -> None:
         """Send what is waiting. It is marked afterwards, so a crash can repeat a message but lose none."""
+        await self._tell_finds(store)
+        for challenge, stage in await store.read(challenges.untold, self.listener, time.time()):
+            if not await self._deliver(await store.browse(of_challenge, challenge, stage)):
+                return
+            await store.write(challenges.mark_told, self.listener, challenge.id, stage)
+
+    async def _tell_finds(self, store: Access) -> None:
         kinds = await store.read(finds.untold_kinds, self.listener)
         if not kinds or (kinds == {Kind.LOOP} and time.monotonic() < self._loops_due):
             return
         untold = await store.browse(finds.untold, self.listener)
-        message = await store.read(compose, untold)
-        if not await asyncio.wrap_future(self._thread.submit(self._send, message)):
-            self._wait = min(max(2 * self._wait, _FIRST_WAIT), _LONGEST_WAIT)
-            event = {"event": "notice_failed"}
-            log.warning(
-                "Could not reach %s, and will try again in %g s.", self._name, self._wait, extra=event
-            )
-            await asyncio.sleep(self._wait)
+        if not await self._deliver(await store.read(compose, untold)):
             return
-        self._wait = 0.0
         if Kind.LOOP in kinds:
             self._loops_due = time.monotonic() + _BETWEEN_LOOPS
         await store.write(finds.mark_told, self.listener, untold[-1].number)
-        log.info("Sent a notice to %s.", self._name, extra={"event": "notice_sent"})

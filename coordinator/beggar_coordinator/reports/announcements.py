@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from beggar.game import records
-from beggar.game.cards import Deck, write_deal
+from beggar.game.cards import write_deal
 from beggar.game.rules import Setup
 from beggar.text import counted, public_name
+from beggar_coordinator.reports.figures import setup_of
 from beggar_coordinator.store.finds import Kind, NotableFind
 
 
@@ -18,8 +19,7 @@ def _source(find: NotableFind) -> str:
 
 def headline(find: NotableFind) -> str:
     """It names any setup but the standard one, as their lengths do not compare."""
-    game = find.game
-    setup = Setup(game.rules, len(game.deal), Deck.of("".join(game.deal)))
+    game, setup = find.game, setup_of(find.game)
     if find.kind == Kind.LOOP:
         published = "A published loop" if len(game.deal) == 2 else "A way into a published loop"
         what = published if records.publisher_of(game) else "A new loop"

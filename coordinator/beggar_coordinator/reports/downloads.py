@@ -4,15 +4,17 @@ import json
 from datetime import UTC, datetime
 from weakref import WeakKeyDictionary
 
-from beggar_coordinator.reports import ranks, scoreboard
+from beggar_coordinator.reports import challenge_reports, ranks, scoreboard
 from beggar_coordinator.reports.figures import Json
 from beggar_coordinator.reports.spreadsheets import as_csv
-from beggar_coordinator.store import campaigns, game_lists, games, tallies
+from beggar_coordinator.store import campaigns, challenges, game_lists, games, tallies, teams
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.history import DAYS_KEPT
 
 MAX_ROWS = 10_000  # of each list: an export's page loads a list whole
 _LONG, _KEPT_SECONDS = 2000, 60  # rows, and for how long a file of so many is served again
-FILES = "games.json", "games.csv", "volunteers.json", "volunteers.csv", "teams.json"
+FILES = "games.json", "games.csv", "volunteers.json", "volunteers.csv", "teams.json", "challenges.json"
+_MOST_DAYS = 100_000  # of history, in all the rows of a list together
 _GAME_COLUMNS = "deal rules players deck status cards tricks winner cycle_cards cycle_tricks family seed"
 _FINDER_COLUMNS = "volunteer name team found submitted published found_utc"
 
@@ -23,18 +25,30 @@ def _games(store: Store, _: float) -> list[Json]:
     return [listing.as_json() for listing in game_lists.top_of_each_campaign(store, of_each)]
 
 
+def _days_for_each(rows: int) -> int:
+    return min(DAYS_KEPT, _MOST_DAYS // max(rows, 1))
+
+
 def _volunteers(store: Store, now: float) -> list[Json]:
-    ranked = ranks.current(store, now)
+    ranked, rows = ranks.current(store, now), tallies.volunteers(store, MAX_ROWS)
+    earned = teams.earned_for_present(store, [each.id for each in rows if each.team])
     return [
-        scoreboard.volunteer_page(store, each, ranked, now) for each in tallies.volunteers(store, MAX_ROWS)
+        scoreboard.volunteer_page(store, each, ranked, now, _days_for_each(len(rows)))
+        | {"team_credit": str(earned.get(each.id, 0))}
+        for each in rows
     ]
 
 
 def _teams(store: Store, now: float) -> list[Json]:
-    return scoreboard.team_list(store, tallies.teams(store, MAX_ROWS), now)
+    ranked, rows = ranks.of_teams(store, now), tallies.teams(store, MAX_ROWS)
+    return [scoreboard.team_page(store, each, ranked, now, _days_for_each(len(rows))) for each in rows]
 
 
-LISTS = {"games": _games, "volunteers": _volunteers, "teams": _teams}
+def _challenges(store: Store, now: float) -> list[Json]:
+    return [challenge_reports.page(store, each, now) for each in challenges.every(store)]
+
+
+LISTS = {"games": _games, "volunteers": _volunteers, "teams": _teams, "challenges": _challenges}
 
 
 def capped(store: Store, lists: dict[str, list[Json]]) -> list[str]:
@@ -44,7 +58,7 @@ def capped(store: Store, lists: dict[str, list[Json]]) -> list[str]:
         "volunteers": tallies.count_with_credit(store),
         "teams": tallies.count_teams(store),
     }
-    return [name for name, rows in lists.items() if len(rows) < sizes[name]]
+    return [name for name, size in sizes.items() if len(lists[name]) < size]
 
 
 def list_in(file: str) -> str:
@@ -76,7 +90,11 @@ def read(store: Store, file: str, now: float) -> bytes:
     kept = _made.setdefault(store, {})
     if file in kept and abs(now - kept[file][0]) < _KEPT_SECONDS:
         return kept[file][1]
-    data = as_file(file, rows := LISTS[list_in(file)](store, now))
+    if file == "volunteers.csv":  # it has no room for the rest of their pages
+        rows = scoreboard.volunteer_list(store, tallies.volunteers(store, MAX_ROWS), now)
+    else:
+        rows = LISTS[list_in(file)](store, now)
+    data = as_file(file, rows)
     if len(rows) >= _LONG:
         kept[file] = now, data
     return data

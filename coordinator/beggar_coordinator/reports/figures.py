@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from beggar.game.cards import Deck
+from beggar.game.outcome import Game
 from beggar.game.rules import Setup
 from beggar_coordinator.kinds import registry
 from beggar_coordinator.store import audits, campaigns, games, inbox, progress, units, volunteers
@@ -51,6 +53,10 @@ class CampaignFigures:
             "best": self.best and self.best.as_json(),
             "loops": self.loops,
         }
+
+
+def setup_of(game: Game) -> Setup:
+    return Setup(game.rules, len(game.deal), Deck.of("".join(game.deal)))
 
 
 def of_campaigns(store: Store, now: float) -> list[CampaignFigures]:

@@ -2,16 +2,14 @@
 
 from beggar.game import records
 from beggar.game.rules import Setup
-from beggar.game.tail import STANDARD_TAIL
 from beggar.protocol.keys import Key
-from beggar.work.random_deals.walk_threshold import walk_gain
-from beggar_coordinator.reports import about, figures, ranks, statements
+from beggar_coordinator.reports import about, badges, challenge_reports, daily, figures, ranks, statements
 from beggar_coordinator.reports.figures import Json
-from beggar_coordinator.store import game_lists, games, progress, project, tallies, units
+from beggar_coordinator.store import achievements, game_lists, games, progress, project, tallies, teams, units
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.history import DAYS_KEPT
 
 _LATEST_FINDS, _LATEST_LOOPS = 5, 3
-_WALKED_FROM = 2300  # cards: about where a processor's walk settles
 
 
 def _credits(row: tallies.VolunteerTally | tallies.Team, ranked: ranks.Ranks, now: float) -> Json:
@@ -31,22 +29,45 @@ def volunteer_list(store: Store, rows: list[tallies.VolunteerTally], now: float)
     return [_volunteer_json(volunteer, ranked, now) for volunteer in rows]
 
 
+def member_list(store: Store, rows: list[tallies.VolunteerTally], now: float) -> list[Json]:
+    """Of one team, so each row also has what was earned for it."""
+    earned = teams.earned_for_present(store, [each.id for each in rows])
+    return [row | {"team_credit": str(earned.get(row["id"], 0))} for row in volunteer_list(store, rows, now)]
+
+
+def _team_json(team: tallies.Team, ranked: ranks.Ranks, now: float) -> Json:
+    return {"name": team.name, "members": team.members} | _credits(team, ranked, now)
+
+
 def team_list(store: Store, rows: list[tallies.Team], now: float) -> list[Json]:
     ranked = ranks.of_teams(store, now)
-    return [{"name": team.name, "members": team.members} | _credits(team, ranked, now) for team in rows]
+    return [_team_json(team, ranked, now) for team in rows]
 
 
-def volunteer_page(store: Store, volunteer: tallies.VolunteerTally, ranked: ranks.Ranks, now: float) -> Json:
-    best = [listing.as_json() for listing in games.personal_bests(store, volunteer.id)]
-    return _volunteer_json(volunteer, ranked, now) | {"best": best}
+def team_page(
+    store: Store, team: tallies.Team, ranked: ranks.Ranks, now: float, days: int = DAYS_KEPT
+) -> Json:
+    return _team_json(team, ranked, now) | {"history": daily.of_team(store, team, days)}
+
+
+def volunteer_page(
+    store: Store, volunteer: tallies.VolunteerTally, ranked: ranks.Ranks, now: float, days: int = DAYS_KEPT
+) -> Json:
+    done = achievements.of(store, volunteer.id)
+    return _volunteer_json(volunteer, ranked, now) | {
+        "best": [listing.as_json() for listing in games.personal_bests(store, volunteer.id)],
+        "history": daily.of_volunteer(store, volunteer, days),
+        "badges": badges.held(done),
+        "next_milestones": list(badges.coming(done, achievements.speed(store, volunteer.id, now))),
+    }
 
 
 def _seconds_to_record(known: figures.CampaignFigures) -> float | None:
-    """The expected wait at the last hour's speed, with families walked, as `beggar bench` works it out."""
+    """The expected wait at the last hour's speed."""
     if not known.deals_per_second or known.campaign.setup != Setup():
         return None
-    cards = max(records.WORLD_RECORD.cards, known.best.game.cards if known.best else 0) + 1
-    return 1 / (STANDARD_TAIL.share(cards) * walk_gain(_WALKED_FROM, cards) * known.deals_per_second)
+    cards = max(records.WORLD_RECORD.cards, known.best.game.cards if known.best else 0)
+    return badges.seconds_to_pass(cards, known.deals_per_second)
 
 
 def _campaign_json(store: Store, known: figures.CampaignFigures, machines: int) -> Json:
@@ -75,6 +96,8 @@ def project_json(store: Store, key: Key, now: float) -> Json:
         "fingerprint": key.fingerprint,
         "export": None,
         "volunteers": tallies.count_with_credit(store),
+        "history": daily.of_fleet(store),
+        "challenges": challenge_reports.summaries(store),
         "campaigns": [_campaign_json(store, each, machines) for each in every],
         "latest": [listing.as_json() for listing in game_lists.latest(store, _LATEST_FINDS)],
         "latest_loops": [

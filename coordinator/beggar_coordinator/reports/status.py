@@ -2,12 +2,13 @@
 
 from dataclasses import asdict
 
-from beggar_coordinator.reports import figures, ranks
+from beggar_coordinator.reports import challenge_reports, figures, ranks
 from beggar_coordinator.reports.figures import Json
 from beggar_coordinator.settings import DAY
 from beggar_coordinator.store import (
     actions,
     audits,
+    challenges,
     games,
     inbox,
     names,
@@ -16,6 +17,7 @@ from beggar_coordinator.store import (
     refusals,
     settlement,
     tallies,
+    teams,
     units,
     volunteers,
 )
@@ -102,4 +104,15 @@ def volunteer(store: Store, one: profiles.Profile, now: float) -> Json:
         "best": [listing.game.as_json() for listing in games.personal_bests(store, one.id)],
         "refusals": _refusals(refusals.latest_of(store, one.id, _SHOWN)),
         "actions": [asdict(action) for action in actions.latest(store, _SHOWN, one.id)],
+    }
+
+
+def team(store: Store, one: teams.TeamProfile) -> Json:
+    return asdict(one) | {"hidden": bool(teams.ruling_on(store, one.name).hidden)}
+
+
+def challenge(store: Store, one: challenges.StoredChallenge, now: float) -> Json:
+    return challenge_reports.summary(one) | {
+        "state": challenges.stage(store, one, now).name.lower(),
+        "credit": str(challenges.total(store, one.id)),
     }

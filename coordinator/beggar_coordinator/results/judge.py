@@ -12,6 +12,7 @@ from beggar_coordinator.store import (
     audits,
     campaigns,
     clock,
+    earnings,
     progress,
     ranges,
     refusals,
@@ -81,7 +82,7 @@ def _decide(
         return units.mark_judged(store, unit.id, 0, Code.TOO_LATE, reason, now)
     reason = "some of the seeds were already credited to someone else" if credit < searched else ""
     units.mark_judged(store, unit.id, credit, Code.CREDITED, reason, now)
-    volunteers.add_credit(store, unit.volunteer, unit.campaign, credit, 1, now)
+    earnings.pay(store, unit, credit, verdict.games, now)
     progress.note_unit(store, unit, credit, now)
     if unit.purpose != AUDIT and credit == searched:
         kind.note_searched(store, unit, verdict)

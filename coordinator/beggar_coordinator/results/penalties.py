@@ -5,7 +5,7 @@ import logging
 from beggar.protocol.messages import Code
 from beggar_coordinator.leasing.reputation import REPEATED_FAULTS, recent_faults
 from beggar_coordinator.settings import UNSETTLED_SECONDS
-from beggar_coordinator.store import packing, ranges, refusals, units, volunteers
+from beggar_coordinator.store import earnings, packing, ranges, refusals, units
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import Lease
 
@@ -14,8 +14,7 @@ log = logging.getLogger(__name__)
 
 def _take_back(store: Store, unit: Lease, code: Code, reason: str, now: float) -> None:
     if unit.credit:
-        earned = min(unit.judged or now, now)  # the clock may have been set back
-        volunteers.add_credit(store, unit.volunteer, unit.campaign, -unit.credit, -1, earned)
+        earnings.take_back(store, unit, now)
         ranges.free(store, unit.id, "credited")
     units.mark_judged(store, unit.id, 0, code, reason, now)
 

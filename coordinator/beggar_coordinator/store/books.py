@@ -90,12 +90,6 @@ def totals(store: Store) -> Iterator[str]:
     earned: Counter[str] = Counter()
     for volunteer, deals in store.run("SELECT volunteer, deals FROM credits"):
         earned[volunteer] += deals
-    of_teams: Counter[str] = Counter()
-    for volunteer, team, credit in store.run("SELECT id, team, credit FROM volunteers"):
-        of_teams[team] += int(credit)
+    for volunteer, credit in store.run("SELECT id, credit FROM volunteers"):
         if int(credit) != earned[volunteer]:
             yield f"volunteer {volunteer} is shown with {int(credit):,} deals, but has {earned[volunteer]:,}"
-    shown = {name: int(credit) for name, credit in store.run("SELECT name, credit FROM teams")}
-    for team in sorted((shown.keys() | of_teams.keys()) - {""}):
-        if (credit := shown.get(team, 0)) != of_teams[team]:
-            yield f"team {team} is shown with {credit:,} deals, but its members have {of_teams[team]:,}"

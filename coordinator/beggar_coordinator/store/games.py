@@ -1,4 +1,4 @@
-"""The games kept for good: one for each listed family, loops, and each volunteer's best.
+"""The games kept for good: one for each listed family, loops, and each volunteer's and each challenge's best.
 
 Volunteers' finds and open submissions have separate places in `families`, so that nothing sent
 anonymously can change or push out what a volunteer found. `folded_games` holds the `knockout` games that
@@ -13,9 +13,10 @@ from beggar.game import reference
 from beggar.game.cards import Deal, read_deal, write_deal
 from beggar.game.outcome import Game
 from beggar.game.records import publisher_of
-from beggar_coordinator.store import finds, progress, published
+from beggar_coordinator.store import achievements, campaigns, finds, progress, published
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.units import Lease
 
 LISTED_FAMILIES = 1000  # in each campaign; as many again for loops; and all that again for submissions
 KEPT_LOOPS = 10_000  # some small decks have millions
@@ -165,11 +166,28 @@ def keep_cycle(store: Store, campaign: Campaign, volunteer: str, game: Game, now
     sql = "SELECT 1 FROM families WHERE campaign IN (SELECT id FROM campaigns WHERE rules = ?) AND family = ?"
     if store.value(sql, campaign.rules, game.family):
         return
+    if not publisher_of(game):
+        achievements.note_built_loop(store, volunteer)
     is_full = count_loops(store, campaign.id) >= KEPT_LOOPS
     if not is_full or game.cycle_tricks > longest_cycles(store, campaign.id, 1)[0].game.cycle_tricks:
         _keep_loop(
             store, campaign, volunteer, reference.play(game.deal, campaign.rules), now, past_limit=True
         )
+
+
+def keep_challenge_best(store: Store, challenge: int, unit: Lease, games: list[Game], now: float) -> None:
+    """A challenge keeps its longest finished game of each campaign."""
+    best = max((game for game in games if not game.is_loop), key=lambda game: game.cards, default=None)
+    sql = "SELECT cards FROM challenge_bests WHERE challenge = ? AND campaign = ?"
+    if best and best.cards > (store.value(sql, challenge, unit.campaign) or 0):
+        best = reference.play(best.deal, best.rules, seed=best.seed)
+        keep = f"INSERT OR REPLACE INTO challenge_bests VALUES ({'?, ' * 11}{challenge})"
+        _keep(store, keep, campaigns.get(store, unit.campaign), unit.volunteer, best, now)
+
+
+def challenge_bests(store: Store, challenge: int) -> list[Listing]:
+    sql = _SELECT.format(table="challenge_bests", submitter="NULL") + "WHERE challenge = ? ORDER BY found"
+    return store.rows(_listing, sql, challenge)
 
 
 def longest(store: Store, campaign: int, limit: int) -> list[Listing]:
@@ -262,7 +280,15 @@ def personal_bests(store: Store, volunteer: str) -> list[Listing]:
 
 def stored_rows(store: Store, campaign: int) -> Iterator[tuple[str, dict[str, Any]]]:
     """Every row that holds a deal, as it is stored, with its table."""
-    for table in ("families", "folded_games", "loops", "personal_bests", "milestones", "finds"):
+    for table in (
+        "families",
+        "folded_games",
+        "loops",
+        "personal_bests",
+        "challenge_bests",
+        "milestones",
+        "finds",
+    ):
         rows: list[dict[str, Any]] = store.rows(dict, f"SELECT * FROM {table} WHERE campaign = ?", campaign)
         yield from ((table, row) for row in rows)
 

@@ -17,7 +17,8 @@ class SetAside:
 
 def put(store: Store, unit: str, frame: bytes, now: float) -> None:
     store.run("INSERT INTO inbox VALUES (?, ?, ?)", unit, frame, now)
-    store.run("UPDATE units SET state = 'returned' WHERE id = ?", unit)
+    team = "(SELECT team_number FROM volunteers WHERE id = volunteer)"  # however long its replay then waits
+    store.run(f"UPDATE units SET state = 'returned', returned = ?, team = {team} WHERE id = ?", now, unit)
 
 
 def every(store: Store) -> list[str]:

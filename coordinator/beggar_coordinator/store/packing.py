@@ -1,4 +1,4 @@
-"""A credited unit is kept for a week, so it is packed into a small row: who was paid for what, and when.
+"""A credited unit is kept for a week, so it is packed into a small row: who earned what, for whom, and when.
 
 Its seeds merge with their credited neighbours in `ranges`. `units.find` still finds it, and it is made
 whole again if it has to be taken back.
@@ -17,7 +17,8 @@ def _pack(store: Store, unit: Lease) -> None:
     ranges.settle(store, unit.id)
     start = None if unit.purpose == AUDIT else unit.start
     values = units.number_of(unit.id), unit.machine, unit.campaign, start, unit.credit, unit.judged
-    store.run("INSERT INTO packed_units VALUES (?, ?, ?, ?, ?, ?)", *values)
+    times = int(unit.issued), unit.returned and int(unit.returned)  # whole seconds take half the room
+    store.run("INSERT INTO packed_units VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values, *times, unit.team)
     store.run("DELETE FROM units WHERE id = ?", unit.id)
 
 

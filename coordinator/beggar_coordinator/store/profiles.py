@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from beggar.protocol.messages import ListedMachine
-from beggar_coordinator.store import erasing, tallies
+from beggar_coordinator.store import erasing, history, tallies, teams
 from beggar_coordinator.store.database import Store
 
-_NAME, _TEAM = "coalesce(hidden_name, name)", "coalesce(hidden_team, team)"
+_NAME = "coalesce(hidden_name, name)"
+_TEAM = "coalesce((SELECT name FROM teams WHERE teams.number = team_number), '')"
 _SELECT = f"""SELECT id, {_NAME} AS name, {_TEAM} AS team, credit, created, ban,
     hidden_name IS NOT NULL AS hidden, forgotten IS NOT NULL AS forgotten FROM volunteers"""
 
@@ -59,33 +60,32 @@ def latest_machines(store: Store, volunteer: str, limit: int) -> list[ListedMach
 
 
 def set_name(store: Store, volunteer: str, name: str) -> None:
-    column = "hidden_name" if get(store, volunteer).hidden else "name"
+    column = "hidden_name" if is_hidden(store, volunteer) else "name"
     sql = f"UPDATE volunteers SET {column} = ?1, forgotten = iif(?1 = '', forgotten, NULL) WHERE id = ?2"
     store.run(sql, name, volunteer)
 
 
-def set_team(store: Store, volunteer: str, team: str, now: float) -> None:
-    if get(store, volunteer).hidden:
-        store.run("UPDATE volunteers SET hidden_team = ? WHERE id = ?", team, volunteer)
-    else:
-        tallies.set_team(store, volunteer, team, now)
+def hide(store: Store, volunteer: str) -> None:
+    teams.count_in(store, volunteer, -1)
+    store.run(f"UPDATE volunteers SET hidden_name = {_NAME}, name = '' WHERE id = ?", volunteer)
+    teams.follow_hiding(store, volunteer)
 
 
-def hide(store: Store, volunteer: str, now: float) -> None:
-    sql = f"UPDATE volunteers SET hidden_name = {_NAME}, hidden_team = {_TEAM}, name = '' WHERE id = ?"
-    store.run(sql, volunteer)
-    tallies.set_team(store, volunteer, "", now)
+def unhide(store: Store, volunteer: str) -> None:
+    sql = "UPDATE volunteers SET name = hidden_name, hidden_name = NULL WHERE id = ? AND hidden_name NOT NULL"
+    if store.run(sql, volunteer).rowcount:
+        teams.count_in(store, volunteer, 1)
+        teams.follow_hiding(store, volunteer)
 
 
-def unhide(store: Store, volunteer: str, now: float) -> None:
-    tallies.set_team(store, volunteer, get(store, volunteer).team, now)
-    sql = f"UPDATE volunteers SET name = {_NAME}, hidden_name = NULL, hidden_team = NULL WHERE id = ?"
-    store.run(sql, volunteer)
+def is_hidden(store: Store, volunteer: str) -> bool:
+    return bool(store.value("SELECT hidden_name NOT NULL FROM volunteers WHERE id = ?", volunteer))
 
 
 def forget(store: Store, volunteer: str, now: float) -> None:
     set_name(store, volunteer, "")
-    set_team(store, volunteer, "", now)
+    teams.forget(store, volunteer, now)
+    history.fold(store, history.Owner(False, tallies.number_of(store, volunteer)))
     store.run("UPDATE volunteers SET forgotten = ? WHERE id = ?", now, volunteer)
     erasing.set_due(store)
 

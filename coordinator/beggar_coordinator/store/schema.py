@@ -1,11 +1,13 @@
 """The database's migrations. A released one never changes: add another."""
 
+import json
+from collections import Counter
 from functools import cache
 from math import log2
 
 from sqlite_utils import Database, Migrations
 
-from beggar.game import reference
+from beggar.game import records, reference
 from beggar.game.cards import read_deal
 from beggar_coordinator.store.names import caseless
 
@@ -532,3 +534,132 @@ def m014_fast_machines(db: Database) -> None:
     db.execute("ALTER TABLE rebuilt RENAME TO campaigns")
     for statement in _FAST_MACHINES.split(";"):
         db.execute(statement)
+
+
+# `teams`, `history`, `sums` and `challenges` explain the tables. A unit's `team` is its volunteer's when its
+# result came. A packed unit's times are whole seconds, and are not known for one that is packed already.
+_REWARD_TABLES = f"""
+ALTER TABLE volunteers ADD COLUMN team_number INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE volunteers ADD COLUMN has_built_loop INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE teams ADD COLUMN shown INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE units ADD COLUMN returned REAL;
+ALTER TABLE units ADD COLUMN team INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE packed_units ADD COLUMN issued INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE packed_units ADD COLUMN returned INTEGER;
+ALTER TABLE packed_units ADD COLUMN team INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE memberships (
+    volunteer TEXT NOT NULL REFERENCES volunteers,
+    team INTEGER NOT NULL REFERENCES teams,
+    credit NOT NULL,
+    PRIMARY KEY (volunteer, team)
+) WITHOUT ROWID;
+CREATE INDEX memberships_by_team ON memberships (team);
+CREATE TABLE rulings (digest BLOB PRIMARY KEY, hidden INTEGER NOT NULL, renamed TEXT);
+CREATE TABLE history (
+    is_team INTEGER NOT NULL,
+    owner INTEGER NOT NULL,
+    day INTEGER NOT NULL,
+    credit NOT NULL,
+    PRIMARY KEY (is_team, owner, day)
+) WITHOUT ROWID;
+CREATE TABLE fleet_days (day INTEGER PRIMARY KEY, credit NOT NULL, volunteers INTEGER DEFAULT 0);
+CREATE TABLE challenges (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    title TEXT NOT NULL,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    created REAL NOT NULL
+);
+CREATE TABLE standings (
+    challenge INTEGER NOT NULL REFERENCES challenges ON DELETE CASCADE,
+    is_team INTEGER NOT NULL,
+    owner INTEGER NOT NULL,
+    credit NOT NULL,
+    PRIMARY KEY (challenge, is_team, owner)
+) WITHOUT ROWID;
+CREATE TABLE challenge_bests ({_GAME_COLUMNS},
+    challenge INTEGER NOT NULL REFERENCES challenges ON DELETE CASCADE,
+    PRIMARY KEY (challenge, campaign)
+);
+CREATE TABLE challenges_told (
+    listener TEXT NOT NULL,
+    challenge INTEGER NOT NULL REFERENCES challenges ON DELETE CASCADE,
+    stage INTEGER NOT NULL,
+    PRIMARY KEY (listener, challenge)
+)
+"""
+_PRESENT_TEAMS = """
+UPDATE volunteers SET team_number = (SELECT number FROM teams WHERE name = volunteers.team) WHERE team != '';
+ALTER TABLE volunteers DROP COLUMN hidden_team;
+INSERT INTO memberships SELECT id, team_number, credit FROM volunteers WHERE team_number;
+UPDATE units SET team = (SELECT team_number FROM volunteers WHERE id = volunteer),
+    returned = coalesce((SELECT received FROM inbox WHERE unit = id), judged)
+    WHERE state IN ('returned', 'judged');
+UPDATE packed_units SET team = team_number FROM machines JOIN volunteers ON volunteers.id = volunteer
+    WHERE machines.id = machine AND team_number
+"""
+
+
+def _return_the_hidden_to_their_teams(db: Database) -> None:
+    """A hidden volunteer's credit used to leave their team."""
+    hidden = "SELECT id, hidden_team, created, credit, recent FROM volunteers WHERE hidden_team != ''"
+    for volunteer, name, created, credit, recent in db.execute(hidden).fetchall():
+        found = "INSERT OR IGNORE INTO teams (name, caseless, created, shown) VALUES (?, ?, ?, 0)"
+        db.execute(found, [name, caseless(name), created])
+        theirs = "SELECT number, credit, recent FROM teams WHERE caseless = ?"
+        team, *before = db.execute(theirs, [caseless(name)]).fetchone()
+        total, (least, most) = int(credit) + int(before[0]), sorted((recent, before[1]))
+        db.execute(
+            "UPDATE teams SET credit = ?, total = ?, recent = ? WHERE number = ?",
+            [str(total), float(total), most and most + log2(1 + 2 ** (least - most)), team],
+        )
+        db.execute("UPDATE volunteers SET team_number = ? WHERE id = ?", [team, volunteer])
+
+
+def _recover_history(db: Database) -> None:
+    """Whose credit each day's was is known only for units that have not settled. Day -1 takes the rest."""
+    owned: Counter[tuple[int, int, int]] = Counter()
+    fleet: Counter[int] = Counter()
+    for number, team, credit in db.execute("SELECT number, team_number, credit FROM volunteers"):
+        owned.update({(0, number, -1): int(credit), (1, team, -1): int(credit)})
+    unsettled = """SELECT number, team_number, forgotten, CAST(judged / 86400 AS INTEGER), sum(paid.credit)
+        FROM (SELECT volunteer, campaign, judged, credit FROM units WHERE credit > 0 UNION ALL
+        SELECT volunteer, campaign, judged, credit FROM packed_units JOIN machines ON machines.id = machine
+        ) AS paid JOIN volunteers ON id = volunteer GROUP BY 1, 4, campaign"""
+    earners = set()
+    for number, team, forgotten, day, deals in db.execute(unsettled):
+        for owner in [(1, team)] if forgotten else [(1, team), (0, number)]:
+            owned.update({(*owner, day): deals, (*owner, -1): -deals})
+        fleet[day] += deals
+        earners.add((number, day))
+    counts: dict[int, int | None] = dict(Counter(day for _, day in earners))
+    for day, deals in db.execute("SELECT day, deals FROM daily_totals"):
+        fleet[day], counts[day] = fleet[day] + deals, None
+    rows = ((*key, deals if deals < 2**63 else str(deals)) for key, deals in owned.items() if deals)
+    db.conn.executemany("INSERT INTO history VALUES (?, ?, ?, ?)", rows)
+    days = ((day, deals if deals < 2**63 else str(deals), counts[day]) for day, deals in fleet.items())
+    db.conn.executemany("INSERT INTO fleet_days VALUES (?, ?, ?)", days)
+
+
+def _find_builders_of_loops(db: Database) -> None:
+    published = [reference.play(read_deal(loop.deal)).family for loop in records.LOOPS]
+    db.execute(
+        """UPDATE volunteers SET has_built_loop = 1 WHERE id IN (SELECT volunteer FROM loops
+        JOIN campaigns ON campaigns.id = campaign
+        WHERE deal_function = 'beggar-loops-1' AND family NOT IN (SELECT value FROM json_each(?)))""",
+        [json.dumps(published)],
+    )
+
+
+# Credit so far stays with each volunteer's present team.
+@migrations()
+def m015_teams_history_and_challenges(db: Database) -> None:
+    for statement in _REWARD_TABLES.split(";"):
+        db.execute(statement)
+    _return_the_hidden_to_their_teams(db)
+    db.execute("PRAGMA secure_delete = FAST")  # as when units were first packed
+    for statement in _PRESENT_TEAMS.split(";"):
+        db.execute(statement)
+    db.execute("PRAGMA secure_delete = ON")
+    _recover_history(db)
+    _find_builders_of_loops(db)

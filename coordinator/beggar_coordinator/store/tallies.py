@@ -9,12 +9,12 @@ from math import log, log2
 from typing import Literal
 
 from beggar_coordinator.settings import DAY
-from beggar_coordinator.store import names
+from beggar_coordinator.store import history, names, sums
 from beggar_coordinator.store.database import Store
 
 _HALF_LIFE = 7 * DAY
 _PER_DAY = log(2) * DAY / _HALF_LIFE  # what a deal that has just been earned adds to a rate
-_KEYS = {"volunteers": "id", "teams": "name"}
+_KEYS = {"volunteers": "id", "teams": "number"}
 ORDERS = {"credit": "total DESC, number", "recent": "recent DESC, number"}
 
 
@@ -44,9 +44,10 @@ class Team:
 
 
 _VOLUNTEER = "SELECT id, number, name, team, created, credit, recent FROM volunteers"
+_TEAM = "SELECT number, name, members, created, credit, recent FROM teams"
 
 
-def _add(store: Store, table: str, key: str, deals: int, per_day: float, now: float) -> None:
+def _add(store: Store, table: str, key: str | int, deals: int, per_day: float, now: float) -> None:
     row = store.run(f"SELECT credit, recent FROM {table} WHERE {_KEYS[table]} = ?", key).fetchone()
     if row:
         credit, per_day = int(row[0]) + deals, rate(row[1], now) + per_day
@@ -55,18 +56,22 @@ def _add(store: Store, table: str, key: str, deals: int, per_day: float, now: fl
         store.run(sql, str(credit), float(credit), recent, key)
 
 
-def add(store: Store, volunteer: str, deals: int, earned: float) -> None:
-    """Credit is taken back as negative deals, with the time at which it was earned."""
-    per_day = deals * _PER_DAY
-    _add(store, "volunteers", volunteer, deals, per_day, earned)
-    _add(
-        store,
-        "teams",
-        store.value("SELECT team FROM volunteers WHERE id = ?", volunteer),
-        deals,
-        per_day,
-        earned,
-    )
+def add(store: Store, volunteer: str, team: int | None, deals: int, earned: float, now: float) -> None:
+    """Credit is taken back as negative deals, with the time and the team that it was earned for."""
+    number, present = store.run(
+        "SELECT number, team_number FROM volunteers WHERE id = ?", volunteer
+    ).fetchone()
+    team = present if team is None else team
+    recent = deals * _PER_DAY, min(earned, now)  # the clock may have been set back
+    _add(store, "volunteers", volunteer, deals, *recent)
+    if team:
+        _add(store, "teams", team, deals, *recent)
+        sums.add_if_present(store, "memberships", deals, volunteer=volunteer, team=team)
+    history.add(store, number, team, deals, earned)
+
+
+def number_of(store: Store, volunteer: str) -> int:
+    return int(store.value("SELECT number FROM volunteers WHERE id = ?", volunteer))
 
 
 def shift_recent(store: Store, seconds: float) -> None:
@@ -88,33 +93,14 @@ def team_named(store: Store, typed: str) -> str:
     return str(store.value("SELECT name FROM teams WHERE caseless = ?", names.caseless(typed)) or typed)
 
 
+def find_team(store: Store, typed: str) -> Team | None:
+    """The team of this name in any capitals, if the public may see it."""
+    return store.row(Team, f"{_TEAM} WHERE caseless = ? AND shown", names.caseless(typed))
+
+
 def has_team(store: Store, typed: str) -> bool:
-    return bool(store.value("SELECT 1 FROM teams WHERE caseless = ? AND total > 0", names.caseless(typed)))
-
-
-def _move(store: Store, moving: VolunteerTally, team: str, now: float) -> None:
-    """Credit moves with its volunteer. A team that nobody is left in goes, name and all."""
-    if team:
-        sql = "INSERT OR IGNORE INTO teams (name, caseless, created) VALUES (?, ?, ?)"
-        store.run(sql, team, names.caseless(team), now)
-    for name, sign in ((moving.team, -1), (team_named(store, team), 1)):
-        _add(store, "teams", name, sign * int(moving.credit), sign * rate(moving.recent, now), now)
-        store.run("UPDATE teams SET members = members + ? WHERE name = ?", sign, name)
-    store.run("DELETE FROM teams WHERE name = ? AND members = 0", moving.team)
-
-
-def set_team(store: Store, volunteer: str, team: str, now: float) -> None:
-    """A team keeps its first spelling, which a member can change only while they are its only one."""
-    (moving,) = store.rows(VolunteerTally, f"{_VOLUNTEER} WHERE id = ?", volunteer)
-    if team == moving.team:
-        return
-    if names.caseless(team) == names.caseless(moving.team):
-        store.run("UPDATE teams SET name = ? WHERE name = ? AND members = 1", team, moving.team)
-    else:
-        _move(store, moving, team, now)
-    team = team_named(store, team)
-    store.run("UPDATE volunteers SET team = ? WHERE id = ?", team, volunteer)
-    store.run("UPDATE families SET team = ? WHERE volunteer = ?", team, volunteer)
+    team = find_team(store, typed)
+    return bool(team and int(team.credit))
 
 
 def find(store: Store, volunteer: str) -> VolunteerTally | None:
@@ -144,13 +130,12 @@ def volunteers(
 
 
 def _teams_matching(name: str) -> str:
-    return "total > 0 AND " + (names.contains("name", "?1") if name else "?1 = ''")
+    return "total > 0 AND shown AND " + (names.contains("name", "?1") if name else "?1 = ''")
 
 
 def teams(store: Store, limit: int, offset: int = 0, sort: str = "credit", name: str = "") -> list[Team]:
     """As `volunteers`."""
-    sql = f"""SELECT number, name, members, created, credit, recent FROM teams
-        WHERE {_teams_matching(name)} ORDER BY {ORDERS[sort]} LIMIT ?2 OFFSET ?3"""
+    sql = f"{_TEAM} WHERE {_teams_matching(name)} ORDER BY {ORDERS[sort]} LIMIT ?2 OFFSET ?3"
     return store.rows(Team, sql, names.searchable(name), limit, offset)
 
 
@@ -166,7 +151,7 @@ def count_teams(store: Store, name: str = "") -> int:
 
 def rising_totals(store: Store, table: Literal["volunteers", "teams"] = "volunteers") -> list[float]:
     """Of all with credit. They come as one value, as each row fetched would wait its turn for the GIL."""
-    sql = f"SELECT group_concat(credit) FROM {table} WHERE total > 0"
+    sql = f"SELECT group_concat(credit) FROM {table} WHERE total > 0" + " AND shown" * (table == "teams")
     return sorted(map(float, filter(None, (store.value(sql) or "").split(","))))
 
 

@@ -11,8 +11,12 @@ _ID_DIGITS = 16
 # Packed units, with the columns of whole ones. What they no longer hold matters only before a verdict.
 PACKED = """SELECT printf('%016x', packed.id) AS id, campaign, volunteer, machine,
     iif(start IS NULL, 'audit', 'search') AS purpose, coalesce(start, 0) AS start, credit AS count,
-    0 AS threshold, 0 AS expected, judged AS issued, judged AS expires, 'judged' AS state, judged, credit,
-    'credited' AS code FROM packed_units AS packed JOIN machines ON machines.id = machine"""
+    0 AS threshold, 0 AS expected, issued, judged AS expires, 'judged' AS state, judged, credit,
+    'credited' AS code, returned, team FROM packed_units AS packed JOIN machines ON machines.id = machine"""
+# Every credited unit that has not settled, whole or packed.
+PAID = """SELECT volunteer, team, campaign, issued, returned, judged, credit FROM units WHERE credit > 0
+    UNION ALL SELECT volunteer, team, campaign, issued, returned, judged, credit
+    FROM packed_units JOIN machines ON machines.id = machine"""
 
 
 class State(StrEnum):
@@ -44,6 +48,8 @@ class Lease:
     credit: int = 0
     code: str = ""
     reason: str = ""
+    returned: float | None = None  # when its result came
+    team: int = 0  # the number of its volunteer's team then
 
 
 def number_of(unit: str) -> int | None:

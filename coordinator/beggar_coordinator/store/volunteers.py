@@ -3,9 +3,11 @@
 Credit is kept by campaign and added up in Python: one campaign's fits SQLite's integers, and a sum may not.
 """
 
+from math import inf
+
 from beggar.protocol.keys import fingerprint
 from beggar.protocol.messages import Hello
-from beggar_coordinator.store import profiles, tallies
+from beggar_coordinator.store import profiles, tallies, teams
 from beggar_coordinator.store.database import Store
 
 
@@ -31,7 +33,7 @@ def register(store: Store, hello: Hello, now: float) -> int | None:
         if "name" in hello.changed:
             profiles.set_name(store, volunteer, hello.name)
         if is_new or "team" in hello.changed:
-            profiles.set_team(store, volunteer, hello.team, now)
+            teams.join(store, volunteer, hello.team, now)
     if hello.visiting:
         return None
     store.run(
@@ -93,8 +95,18 @@ def set_shortfall(store: Store, volunteer: str, games: float) -> None:
     store.run("UPDATE volunteers SET shortfall = ? WHERE id = ?", games, volunteer)
 
 
-def add_credit(store: Store, volunteer: str, campaign: int, deals: int, units: int, earned: float) -> None:
-    tallies.add(store, volunteer, deals, earned)
+def add_credit(
+    store: Store,
+    volunteer: str,
+    campaign: int,
+    deals: int,
+    units: int,
+    earned: float,
+    team: int | None = None,
+    now: float = inf,
+) -> None:
+    """It goes to their present team, unless another is given."""
+    tallies.add(store, volunteer, team, deals, earned, now)
     sql = "UPDATE campaigns SET searched = searched + ?, units = units + ? WHERE id = ?"
     store.run(sql, deals, units, campaign)
     store.run(

@@ -18,12 +18,12 @@ from beggar.errors import InputError
 from beggar.game.notation import Hints, parse_deck
 from beggar.protocol.messages import Name
 from beggar.protocol.submitting import read_submission
-from beggar_coordinator.reports import downloads, feed, ranks, scoreboard, statements
+from beggar_coordinator.reports import challenge_reports, downloads, feed, ranks, scoreboard, statements
 from beggar_coordinator.reports.figures import Json
 from beggar_coordinator.results import submissions
 from beggar_coordinator.service import Service
 from beggar_coordinator.software import offer
-from beggar_coordinator.store import game_lists, tallies
+from beggar_coordinator.store import challenges, game_lists, tallies
 from beggar_coordinator.store.database import Store, StoreError
 from beggar_coordinator.web.address import project_url
 from beggar_coordinator.web.gate import Gate, network_of
@@ -87,6 +87,11 @@ class _VolunteerQuery(_TeamQuery):
     search: str = ""
 
 
+class _OneTeam(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    name: str
+
+
 class _Submission(BaseModel):
     deal: str
     name: Name | None = None
@@ -148,6 +153,9 @@ class Api:
             _route("/api/volunteers", self._volunteers),
             _route("/api/volunteers/{id}", self._volunteer),
             _route("/api/teams", self._teams),
+            _route("/api/team", self._team),
+            _route("/api/challenges", self._challenges),
+            _route("/api/challenges/{id}", self._challenge),
             _route("/api/project", self._project),
             _route("/project.json", self._project),  # these are where an export has them
             *(_route(f"/{file}", partial(self._download, file)) for file in downloads.FILES),
@@ -166,7 +174,7 @@ class Api:
 
     async def _feed(self, request: Request) -> Response:
         data = await self._service.store.browse(
-            feed.atom, self._service.key.fingerprint, project_url(request)
+            feed.atom, self._service.key.fingerprint, project_url(request), time.time()
         )
         return Response(data, media_type=feed.MEDIA_TYPE)
 
@@ -189,7 +197,8 @@ class Api:
         def page(store: Store) -> Json:
             rows = tallies.volunteers(store, query.limit, query.offset, query.sort, **filters)
             count = partial(tallies.count_with_credit, store, **filters)
-            return _page("volunteers", scoreboard.volunteer_list(store, rows, time.time()), query, count)
+            as_list = scoreboard.member_list if query.team else scoreboard.volunteer_list
+            return _page("volunteers", as_list(store, rows, time.time()), query, count)
 
         return await self._service.store.browse(page)
 
@@ -200,6 +209,28 @@ class Api:
             rows = tallies.teams(store, query.limit, query.offset, query.sort, query.name)
             count = partial(tallies.count_teams, store, query.name)
             return _page("teams", scoreboard.team_list(store, rows, time.time()), query, count)
+
+        return await self._service.store.browse(page)
+
+    async def _team(self, request: Request) -> Json:
+        name = _query(_OneTeam, request).name
+
+        def page(store: Store) -> Json:
+            if not (team := tallies.find_team(store, name)):
+                raise ApiError(404, "not_found", "there is no such team")
+            now = time.time()
+            return scoreboard.team_page(store, team, ranks.of_teams(store, now), now)
+
+        return await self._service.store.browse(page)
+
+    async def _challenges(self, _: Request) -> Json:
+        return {"challenges": await self._service.store.browse(challenge_reports.summaries)}
+
+    async def _challenge(self, request: Request) -> Json:
+        def page(store: Store) -> Json:
+            if not (challenge := challenges.find(store, request.path_params["id"])):
+                raise ApiError(404, "not_found", "there is no such challenge")
+            return challenge_reports.page(store, challenge, time.time())
 
         return await self._service.store.browse(page)
 

@@ -1,6 +1,7 @@
-"""The `volunteer` commands."""
+"""The `volunteer` and `team` commands."""
 
 import gzip
+import json
 import time
 
 import pytest
@@ -12,7 +13,7 @@ from beggar.protocol.keys import Key
 from beggar_coordinator.export.snapshot import snapshot
 from beggar_coordinator.reports import standing
 from beggar_coordinator.results import intake, submissions
-from beggar_coordinator.store import campaigns
+from beggar_coordinator.store import campaigns, challenges
 from support.peers import honest_result
 from support.project import Project
 
@@ -40,6 +41,10 @@ def published(project):
 
 def showing(project, word):
     return [name for name, data in published(project).items() if word.encode() in data]
+
+
+def team_credits(project):
+    return {team["name"]: int(team["credit"]) for team in json.loads(published(project)["teams.json"])}
 
 
 def test_volunteers_are_listed_found_and_shown(project, command, report):
@@ -71,14 +76,19 @@ def test_volunteers_are_listed_found_and_shown(project, command, report):
 def test_renaming(project, command, report):
     assert report("volunteer", "rename", "Malvolio", "\x1b[31mSteward", "--team", "")["name"] == "[31mSteward"
     project.join(KEY, name="Malvolio", team="Stockings")  # a client that reconnects changes nothing
-    assert (showing(project, "Malvolio"), showing(project, "Stockings")) == ([], [])
+    assert showing(project, "Malvolio") == []
+    assert set(showing(project, "Stockings")) == {
+        "teams.json",
+        "stats/team.gz",
+        "leaders",
+    }  # it keeps its credit
     assert "games.json" in showing(project, "Steward")
     assert command("volunteer", "rename", KEY.fingerprint, "x" * 41).exit_code == 2
     assert command("volunteer", "rename", KEY.fingerprint).exit_code == 2
 
 
 def test_hiding_outlasts_a_change_of_name_and_is_undone_whole(project, report):
-    before = published(project)["teams.json"].count(b"credit")
+    before = project.credit(project.mal)
     assert (
         report("volunteer", "hide", "Malvolio")["hidden"]
         and report("volunteer", "hide", "Malvolio")["hidden"]
@@ -89,7 +99,7 @@ def test_hiding_outlasts_a_change_of_name_and_is_undone_whole(project, report):
     assert showing(project, "Rude") == []
     assert report("volunteer", "unhide", "Rude")["team"] == "Ruder"
     assert {"games.json", "teams.json", "stats/user.gz", "leaders"} <= set(showing(project, "Rude"))
-    assert published(project)["teams.json"].count(b"credit") == before
+    assert team_credits(project) == {"Stockings": before, "Ruder": project.credit(project.mal) - before}
 
 
 @pytest.mark.parametrize("hidden", [False, True])
@@ -103,7 +113,68 @@ def test_forgetting_erases_the_name_keeps_the_games_and_lists_the_deletion(proje
     assert (after["best"], after["credit"]) == (before["best"], before["credit"])
     files = showing(project, KEY.fingerprint)
     assert {"games.json", "stats/user_deleted.gz"} <= set(files) and "stats/user.gz" not in files
-    assert not [path for path in tmp_path.glob("beggar.db*") if b"Malvolio" in path.read_bytes()]
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("beggar.db*")).lower()
+    assert b"malvolio" not in stored and b"stockings" not in stored
+
+
+def test_a_team_that_others_earned_for_outlasts_the_hiding_and_forgetting_of_a_member(project, report):
+    key = Key()
+    feste = project.join(key, name="Feste", team="Stockings")
+    assert project.submit(feste, project.lease(feste)).credit
+    project.join(key, team="Fools", changed=("team",))
+    before = team_credits(project)
+    assert before == {"Stockings": project.credit(project.mal) + project.credit(feste)}
+    for action in ("hide", "forget"):
+        report("volunteer", action, KEY.fingerprint)
+        assert team_credits(project) == before
+    report("volunteer", "forget", "Feste")
+    assert report("team", "list") == {"teams": []}
+
+
+def test_a_hidden_team_is_hidden_for_later_members_too_and_earns_meanwhile(project, command, report):
+    challenges.add(project.store, "Cup", 0, 2**32, project.now)
+    assert "challenges.json" in showing(project, "Stockings")
+    assert report("team", "hide", "STOCKINGS")["hidden"]
+    feste = project.join(name="Feste", team="stockings")
+    assert project.submit(feste, project.lease(feste)).credit
+    assert showing(project, "tockings") == []
+    assert "hidden      2 members  Stockings" in command("team", "list").stdout
+    project.check()
+    report("team", "unhide", "Stockings")
+    assert team_credits(project) == {"Stockings": project.credit(project.mal) + project.credit(feste)}
+    assert {"games.json", "volunteers.csv", "challenges.json"} <= set(showing(project, "Stockings"))
+
+
+def test_a_hidden_name_stays_hidden_after_its_team_is_erased(project, report):
+    report("team", "hide", "Stockings")
+    project.join(KEY, forget=True)
+    project.join(KEY, team="Stockings", changed=("team",))
+    assert project.submit(project.mal, project.lease(project.mal)).credit
+    assert showing(project, "Stockings") == []
+
+
+def test_a_renamed_team_takes_in_whoever_joins_under_an_old_name(project, command, report):
+    project.join(team="Fools")
+    report("team", "rename", "Stockings", "Garters")
+    report("team", "rename", "garters", "Stewards")
+    for old_name in ("STOCKINGS", "Garters", "stewards"):
+        project.join(KEY, team=old_name, changed=("team",))
+        project.join(team=old_name)
+    assert [(each["name"], each["members"]) for each in report("team", "list")["teams"]] == [
+        ("Stewards", 4),
+        ("Fools", 1),
+    ]
+    assert showing(project, "Stockings") + showing(project, "Garters") == []
+    assert "games.json" in showing(project, "Stewards")
+    assert "Stewards" not in str(report("actions"))
+    for names, cause in (
+        (("Stockings", "Socks"), "no team has"),
+        (("Stewards", "FOOLS"), "cannot be merged"),
+        (("Stewards", " "), "is empty"),
+        (("Stewards", "x" * 41), "may have 40"),
+    ):
+        done = command("team", "rename", *names)
+        assert (done.exit_code, cause in done.stderr) == (2, True)
 
 
 def test_a_submitters_name_is_forgotten_too(project, command, report):

@@ -26,10 +26,11 @@ FIRST_RANGE = "campaign = 1 AND start = 0"
 def home(tmp_path):
     """With whole units, packed ones and settled ones."""
     unpack(5, tmp_path)
+    with closing(sqlite3.connect(tmp_path / "beggar.db")) as database, database:
+        database.execute("UPDATE units SET judged = 1 WHERE campaign = 2 AND credit")
     _, store = open_home(tmp_path)
     with closing(store), store.transaction():
         store.run("DELETE FROM audits")
-        store.run("UPDATE packed_units SET judged = 1 WHERE campaign = 2")
         first = store.value(f"SELECT volunteer FROM ({units.PACKED}) WHERE {FIRST_RANGE}")
         packing.unpack(store, first, since=2)
         settling.settle_some(store, 1e6)

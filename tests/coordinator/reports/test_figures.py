@@ -102,7 +102,7 @@ def test_a_toy_decks_game_is_not_the_projects_best():
     )
     games.keep_finished(project.store, campaigns.get(project.store, 1), ann, [toy], project.now)
     assert shown(project)["best"] is status.status(project.store, project.now)["best"] is None
-    assert b"project best" not in feed.atom(project.store, "0" * 32, ".")
+    assert b"project best" not in feed.atom(project.store, "0" * 32, ".", project.now)
     standard = play(read_deal(RECORDS[0].deal))
     games.keep_finished(project.store, campaigns.get(project.store, 2), ann, [standard], project.now)
     assert shown(project)["best"]["cards"] == standard.cards

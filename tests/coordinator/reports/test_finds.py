@@ -50,7 +50,9 @@ def submit(project, game, name="Eve"):
 
 
 def entries(project):
-    root = ElementTree.fromstring(feed.atom(project.store, KEY.fingerprint, "https://example.org"))
+    root = ElementTree.fromstring(
+        feed.atom(project.store, KEY.fingerprint, "https://example.org", project.now)
+    )
     assert root.tag == "{http://www.w3.org/2005/Atom}feed"
     for element in (root, *root.findall("{*}entry")):
         assert all(element.findtext(f"{{*}}{needed}") for needed in ("id", "title", "updated"))

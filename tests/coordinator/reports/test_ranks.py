@@ -13,7 +13,7 @@ from beggar.protocol.messages import (
     NewsItem,
 )
 from beggar_coordinator.reports import about, downloads, standing
-from beggar_coordinator.store import tallies, volunteers
+from beggar_coordinator.store import tallies, teams, volunteers
 from support.project import Project
 
 
@@ -35,9 +35,10 @@ def test_volunteers_and_teams_by_credit():
         1,
         5,
     ]
-    tallies.set_team(project.store, ids["b"], "x", project.now)
+    teams.join(project.store, ids["b"], "x", project.now)
     assert [(each.name, each.members, each.credit) for each in tallies.teams(project.store, 9)] == [
-        ("x", 3, "16")
+        ("x", 3, "9"),
+        ("y", 0, "7"),
     ]
 
 
@@ -106,15 +107,15 @@ def test_a_large_projects_ranks_are_at_most_seconds_old(monkeypatch):
 def test_a_team_is_one_in_any_capitals_and_keeps_its_first_spelling():
     project, founder = Project(), Key()
 
-    def teams():
+    def listed():
         return [(each.name, each.members, each.credit) for each in tallies.teams(project.store, 9)]
 
     volunteers.add_credit(project.store, project.join(founder, team="red kites").volunteer, 1, 5, 1, 0)
     project.join(founder, team="Red Kites", changed=("team",))
-    assert teams() == [("Red Kites", 1, "5")]
+    assert listed() == [("Red Kites", 1, "5")]
     volunteers.add_credit(project.store, project.join(team="RED KITES").volunteer, 1, 2, 1, 0)
     project.join(founder, team="red KITES", changed=("team",))
-    assert teams() == [("Red Kites", 2, "7")]
+    assert listed() == [("Red Kites", 2, "7")]
     assert len(tallies.volunteers(project.store, 9, team=" red  kites")) == 2
 
 

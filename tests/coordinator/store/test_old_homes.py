@@ -9,6 +9,7 @@ import pytest
 from sqlite_utils import Database
 
 from beggar.engine.families.family import even_deals
+from beggar.errors import InputError
 from beggar.game import reference
 from beggar.game.cards import read_deal, write_deal
 from beggar.game.rules import Setup
@@ -16,10 +17,11 @@ from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
 from beggar_coordinator.home import claim_home, open_home
 from beggar_coordinator.leasing import issuing
+from beggar_coordinator.reports import daily
 from beggar_coordinator.results import auditing, intake, judge, penalties, settling
 from beggar_coordinator.results.replay import replay
 from beggar_coordinator.settings import DAY, Settings
-from beggar_coordinator.store import campaigns, finds, game_lists, games, tallies, units
+from beggar_coordinator.store import campaigns, challenges, finds, game_lists, games, tallies, units
 from support.old_home import HOMES, unpack
 from support.peers import honest_result
 
@@ -48,7 +50,10 @@ def told_of(unit):
 def test_a_home_of_each_schema_version_opens_whole_and_works_on(version, tmp_path, report):
     said = unpack(version, tmp_path)
     columns, _ = rows_of(tmp_path / "beggar.db")
-    columns = {table: [name for name in names if name != "family"] for table, names in columns.items()}
+    columns = {
+        table: [name for name in names if name not in ("family", "hidden_team")]
+        for table, names in columns.items()
+    }
     _, before = rows_of(tmp_path / "beggar.db", columns)  # `check` holds the families' names to a replay
     assert len(before["_sqlite_migrations"]) == version
     assert all(before[table] for table in ("units", "families", "loops", "audits", "refusals", "samples"))
@@ -93,6 +98,43 @@ def test_the_upgrade_packs_credited_units_which_can_still_be_taken_back(tmp_path
         with store.transaction():
             assert penalties.take_back_unsettled(store, volunteer, "", last) == paid
         assert tallies.find(store, volunteer).credit == "0"
+    assert report("check")["ok"]
+
+
+@pytest.mark.parametrize("version", [5, 12])
+def test_the_upgrade_leaves_credit_with_the_present_team_even_a_hidden_members(version, tmp_path, report):
+    unpack(version, tmp_path)
+    with closing(sqlite3.connect(tmp_path / "beggar.db")) as database, database:
+        people = "SELECT id, team, credit FROM volunteers WHERE name = ?"
+        (ann, team, hers), (bo, _, his) = (
+            database.execute(people, [name]).fetchone() for name in ("Ann", "Bo")
+        )
+        database.executescript(
+            f"""UPDATE teams SET members = 1, credit = '{hers}', total = {hers};
+            DELETE FROM teams WHERE name != '{team}';
+            UPDATE volunteers SET team = '' WHERE id != '{ann}';
+            UPDATE volunteers SET hidden_name = name, name = '', hidden_team = upper('{team}')
+                WHERE id = '{bo}'"""
+        )
+    assert report("check")["ok"]
+    report("volunteer", "rename", ann, "--team", "Elsewhere")
+    report("volunteer", "unhide", bo)
+
+    def credits():
+        return {each["name"]: int(each["credit"]) for each in report("team", "list")["teams"]}
+
+    assert credits() == {team: int(hers) + int(his), "Elsewhere": 0}
+    with closing(open_home(tmp_path)[1]) as store, store.transaction():
+        days = daily.of_volunteer(store, tallies.find(store, ann))
+        assert sum(int(day["credit"]) for day in days) == int(hers)
+        last = store.value(f"SELECT max(judged) FROM ({units.PAID})")
+        if store.value("SELECT 1 FROM packed_units"):  # when they were leased is not known
+            with pytest.raises(InputError, match="starts too long ago"):
+                challenges.add(store, "Cup", 0, 2**32, last + 1)
+        else:
+            assert challenges.total(store, challenges.add(store, "Cup", 0, 2**32, last + 1).id) >= int(hers)
+        penalties.take_back_unsettled(store, ann, "", last)
+    assert credits() == {team: int(his), "Elsewhere": 0}
     assert report("check")["ok"]
 
 

@@ -159,3 +159,25 @@ def test_submit_waits_its_turn_and_sends_a_whole_list(processes, tmp_path):
     done = run("submit", coordinator.url, "--file", file, "--name", "Zed", "--json")
     assert [json.loads(line)["deal"] for line in done.stdout.splitlines()] == deals
     assert (done.returncode, "Error: line 2: no campaign" in done.stderr) == (2, True)
+
+
+def test_a_team_a_challenge_and_the_history_are_served_as_they_are_exported(home, report, processes, export):
+    added = report("challenge", "add", "Cup", "--start", "2025-06-17", "--end", "2025-06-19", home=home)
+    live = processes.coordinator()
+    assert live.url
+    summary = {key: added[key] for key in ("id", "title", "start", "end")}
+    assert call(f"{live.url}/api/challenges")[1] == {"challenges": [summary]}
+    challenge, site = call(f"{live.url}/api/challenges/{added['id']}")[1], export(live.home)
+    assert json.loads((site / "challenges.json").read_text()) == [challenge]
+    assert [each["name"] for each in challenge["volunteers"]] == [NAMES[3], NAMES[2]]
+    assert [(each["rank"], each["name"]) for each in challenge["teams"]] == [(1, TEAMS[1]), (2, TEAMS[0])]
+    team = call(f"{live.url}/api/team?{urlencode({'name': TEAMS[0].upper()})}")[1]
+    assert [each["day"] for each in team["history"]] == ["2025-06-15", "2025-06-17", "2025-06-19"]
+    assert team["history"][1]["credit"] == challenge["teams"][1]["credit"]
+    assert json.loads((site / "teams.json").read_text())[0]["history"] == team["history"]
+    members = call(f"{live.url}/api/volunteers?{urlencode({'team': TEAMS[0]})}")[1]["volunteers"]
+    assert sum(int(each["team_credit"]) for each in members) == int(team["credit"])
+    project = call(f"{live.url}/api/project")[1]
+    assert sum(int(each["credit"]) for each in project["history"]) == int(project["credit"])
+    for missing in ("challenges/2", "challenges/x", f"challenges/{10**30}", "team?name=none"):
+        assert call(f"{live.url}/api/{missing}")[1]["code"] == "not_found"
