@@ -38,7 +38,7 @@ class Leaderboards(Vertical):
         if leaders is self._leaders:
             return
         self._leaders = leaders
-        self.query_one(GameBoard).show_games(leaders.games, own_id)
+        self.query_one(GameBoard).show_games(leaders.games + leaders.submitted_loops, own_id)
         people, teams = leaders.volunteers, leaders.teams
         self.query_one("#volunteers", Board).show(
             _ranking(each.credit for each in people)

@@ -34,7 +34,10 @@ def name_text(name: str, volunteer: str, own_id: str) -> Text:
 
 def _finder_text(game: ListedGame, own_id: str) -> Text:
     """A published family is its publisher's, whoever brought it. A deal for more players is its finder's."""
-    volunteer = name_text(game.name, game.volunteer, own_id)
+    if game.volunteer:
+        volunteer = name_text(game.name, game.volunteer, own_id)
+    else:
+        volunteer = Text(f"submitted: {game.name} (unverified)" if game.name else "submitted", "dim")
     publisher = publisher_of_deal(game.deal, game.rules)
     if publisher and game.deal.count("/") > 1:
         return Text.assemble(volunteer, (f", into {publisher}'s", "dim"))

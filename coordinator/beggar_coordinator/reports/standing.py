@@ -1,11 +1,23 @@
 """What volunteers are told on the wire: the leaders, and their own standing."""
 
-from beggar.game.cards import write_deal
+from collections.abc import Iterator
+
+from beggar.game.cards import Deck, write_deal
+from beggar.game.rules import Setup
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import Leaders, ListedGame, ListedTeam, ListedVolunteer, Refusal, Standing
 from beggar_coordinator.kinds.registry import kind_of_campaign, title
 from beggar_coordinator.reports import about, ranks, statements
-from beggar_coordinator.store import campaigns, games, profiles, refusals, tallies, units, volunteers
+from beggar_coordinator.store import (
+    campaigns,
+    game_lists,
+    games,
+    profiles,
+    refusals,
+    tallies,
+    units,
+    volunteers,
+)
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
@@ -13,21 +25,28 @@ _SHOWN, _BOARD_PEOPLE, _MACHINES_SHOWN = 10, 50, 100
 _BOARD_ROWS, _BOARD_CAMPAIGNS = 25, 8  # the message stays within its limit with the largest decks and names
 
 
+def _listed_game(campaign_title: str, listing: games.Listing) -> ListedGame:
+    return ListedGame(
+        campaign=campaign_title,
+        rules=listing.game.rules,
+        is_loop=listing.game.is_loop,
+        deal=write_deal(listing.game.deal),
+        cards=listing.game.cards,
+        tricks=listing.game.tricks,
+        volunteer=listing.volunteer,
+        name=listing.name,
+    )
+
+
 def _as_listed(campaign: Campaign, listings: list[games.Listing]) -> tuple[ListedGame, ...]:
     words = title(campaign)
-    return tuple(
-        ListedGame(
-            campaign=words,
-            rules=campaign.rules,
-            is_loop=listing.game.is_loop,
-            deal=write_deal(listing.game.deal),
-            cards=listing.game.cards,
-            tricks=listing.game.tricks,
-            volunteer=str(listing.volunteer),
-            name=listing.name,
-        )
-        for listing in listings
-    )
+    return tuple(_listed_game(words, listing) for listing in listings)
+
+
+def _submitted_loops(store: Store) -> Iterator[ListedGame]:
+    for listing in game_lists.search(store, {"submitted": True}, True, "found", _SHOWN, 0):
+        game = listing.game
+        yield _listed_game(str(Setup(game.rules, len(game.deal), Deck.of(game.family))), listing)
 
 
 def _longest(store: Store, kept: ranks.Ranks, campaign: Campaign, own_best: int) -> tuple[ListedGame, ...]:
@@ -48,6 +67,7 @@ def leaders(store: Store) -> Leaders:
     return Leaders(
         about=about.as_message(store),
         games=listed,
+        submitted_loops=tuple(_submitted_loops(store)),
         volunteers=tuple(
             ListedVolunteer(volunteer=each.id, name=each.name, team=each.team, credit=each.credit)
             for each in tallies.volunteers(store, _BOARD_PEOPLE)

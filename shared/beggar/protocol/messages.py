@@ -234,7 +234,7 @@ class ListedGame(Part):
     deal: DealText
     cards: CardCount
     tricks: CardCount
-    volunteer: Id
+    volunteer: Id | None  # None only in `submitted_loops`
     name: Name
 
 
@@ -291,6 +291,7 @@ class ListedTeam(Part):
 class Leaders(Message):
     kind = "leaders"
     games: Annotated[tuple[ListedGame, ...], Field(max_length=1000, fail_fast=True)]
+    submitted_loops: Annotated[tuple[ListedGame, ...], Field(max_length=1000, fail_fast=True)] = ()
     about: About | None = None
     volunteers: Annotated[tuple[ListedVolunteer, ...], Field(max_length=1000, fail_fast=True)]
     teams: Annotated[tuple[ListedTeam, ...], Field(max_length=1000, fail_fast=True)]

@@ -11,7 +11,7 @@ from textual.widgets import Input, RichLog, TabbedContent
 from beggar.game.cards import write_deal
 from beggar.game.records import WORLD_RECORD
 from beggar.protocol.messages import About, NewsItem, Relative, Software
-from beggar.protocol.messages import WelcomeScreen as WelcomeMessage
+from beggar.protocol.messages import Welcome as WelcomeMessage
 from beggar_client.network.address import Address
 from beggar_client.settings.layers import Layers
 from beggar_client.tui.app import BeggarApp
@@ -26,6 +26,7 @@ from beggar_client.volunteer.volunteer import Volunteer
 from support.known import CASELLA
 from support.peers import listed_game, standing
 from support.processes import PATIENCE
+from support.site import call
 
 NASTY = "[/x]\x1b[31m\u202e\U0001f0a1 \u05e9\u05dc\u05d5\u05dd"
 SHOWN = "[/x][31m\U0001f0a1 \u05e9\u05dc\u05d5\u05dd"
@@ -158,6 +159,18 @@ async def test_leaderboards_are_live_harmless_and_lead_to_the_replay(running, co
         await driver.until(
             lambda: "[/x] stays" in "".join(line.text for line in driver.app.query_one(RichLog).lines)
         )
+
+
+async def test_a_submitted_loop_for_three_is_listed_and_replayed(running, coordinator):
+    deal = "AA-J-KJ-J---------/QJK-----------A--/--AKQ---Q----QK--"
+    assert coordinator.port
+    coordinator.command("campaign", "add", "--rules", "knockout", "--players", 3)
+    assert call(f"{coordinator.url}/api/games", {"deal": deal, "name": "Bo"})[1]["listing"]
+    async with running((150, 30), name="Ann", paused=True) as driver:
+        await driver.pilot.press("2")
+        await driver.sees("submitted: Bo (unverified), into Long 2026's", deal)
+        await driver.pilot.press("enter")
+        await driver.sees("Never ends", "Seat 3")
 
 
 async def test_the_replay_by_keyboard_and_mouse(running):
