@@ -21,6 +21,12 @@ def with_a_false_loop(result):
     return {"relatives": tuple(each.model_copy(update={"deal": "J-/--"}) for each in result.relatives[:1])}
 
 
+def with_an_unrelated_relative(result):
+    """A true game, from the family of another seed."""
+    first = result.relatives[:1]
+    return {"relatives": tuple(each.model_copy(update={"offset": each.offset ^ 1}) for each in first)}
+
+
 CHEATS = {
     "nothing": searching(0),
     "half": searching(0.5),
@@ -28,6 +34,7 @@ CHEATS = {
     "hide": hiding_the_longest,
     "repeat": lambda result: {"candidates": result.candidates[:1] + result.candidates},
     "false-loop": with_a_false_loop,
+    "unrelated": with_an_unrelated_relative,
 }
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from beggar.game import reference, trace
 from beggar.game.cards import Deal, read_deal, write_deal
 from beggar.game.outcome import Game
 from beggar.game.records import PUBLISHED, publisher_of
-from beggar.game.rules import KNOCKOUT, Setup
+from beggar.game.rules import Setup
 from beggar.game.seeds import deal_of
 from beggar_client.commands.deal_input import TAKES_DEALS, Deals, deal_command, deal_options
 from beggar_client.commands.options import plot_option
@@ -103,7 +103,7 @@ def deal(seed: int, setup: Setup, as_json: bool) -> None:
 @click.option(
     "--budget",
     type=WholeNumber(),
-    help="The most steps that the walk may take.  [default: 20,000,000; for knockout, 500,000,000]",
+    help="The most steps that the walk may take.  [default: 20,000,000; for knockout, 600,000,000]",
 )
 @json_option
 def family(deals: Deals, rules: str, with_list: bool, budget: int | None, as_json: bool) -> None:
@@ -127,7 +127,7 @@ def family(deals: Deals, rules: str, with_list: bool, budget: int | None, as_jso
         text = walk_text(walked, game.rules, deals.hints.players or len(deal))
         return "\n".join([text, *publication_lines(game), *map(measures_line, listed)])
 
-    replace(deals, hints=replace(deals.hints, or_fewer=rules == KNOCKOUT)).for_each(show)
+    replace(deals, hints=replace(deals.hints, or_fewer=True)).for_each(show)
 
 
 @click.command()

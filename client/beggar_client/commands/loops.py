@@ -119,7 +119,7 @@ def loops(
 
     It shows an even deal for each cycle that has one. Under knockout, --from may have fewer hands.
     """
-    hints = Hints(players, rules=rules, or_fewer=rules == KNOCKOUT)
+    hints = Hints(players, rules=rules, or_fewer=True)
     setup, starts = setup_and_starts(
         rules, players, deck, [parse_deal(text, hints) for text in deals], published
     )

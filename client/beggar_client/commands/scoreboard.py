@@ -32,7 +32,8 @@ def _listing_text(game: dict[str, Any]) -> str:
         finder = f"found here by {public_name(row['name'], row['volunteer'])}"
     else:
         finder = f"submitted by {row['name']} (unverified)" if row["name"] else "submitted with no name"
-    published = f"published by {game['published']} and " if game["published"] else ""
+    whose = "published" if game["players"] == 2 else "running into a game published"
+    published = f"{whose} by {game['published']} and " if game["published"] else ""
     relative = "" if row["deal"] == game["deal"] else f" as {row['deal']}"
     listed = f"Its family is listed at {row['cards']:,} cards{relative}, {published}{finder}."
     return f"{game['deal']}: {length}. {listed}"

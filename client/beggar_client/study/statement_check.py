@@ -5,6 +5,7 @@ from pathlib import Path
 
 from beggar.errors import BeggarError, InputError
 from beggar.game.records import WHERE_TO_REPORT, WORLD_RECORD
+from beggar.game.rules import CLASSIC
 from beggar.protocol.keys import fingerprint
 from beggar.protocol.statements import Statement, read_signed
 from beggar.text import counted, decode_text, public_name
@@ -47,7 +48,8 @@ def statement_lines(statement: Statement) -> Iterator[str]:
     yield f"{game['deal']}: {length}, under the {game['rules']} rules."
     yield f"{source} at {statement.project or 'the project'}, {statement.date}."
     if statement.published:
-        yield f"Its family was published by {statement.published}."
+        is_own = game["rules"] == CLASSIC
+        yield f"{'Its family was' if is_own else 'It runs into a game'} published by {statement.published}."
     if statement.world_record:
         yield f"The project calls it a world record. The longest published has {WORLD_RECORD.cards:,} cards."
         yield WHERE_TO_REPORT

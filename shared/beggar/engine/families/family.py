@@ -18,8 +18,8 @@ from beggar.game.cards import Deck, cut
 from beggar.game.outcome import Game
 from beggar.game.rules import CLASSIC, KNOCKOUT, RULE_SETS, Setup
 
-# The record's family takes 57,000 steps under `classic`, and 80 million under `knockout` for five.
-BUDGETS = {CLASSIC: 20_000_000, KNOCKOUT: 500_000_000}
+# The record's family takes 57,000 steps under `classic`, and most of the `knockout` budget for six players.
+BUDGETS = {CLASSIC: 20_000_000, KNOCKOUT: 600_000_000}
 _QUICK_BUDGETS = {CLASSIC: 2_000_000, KNOCKOUT: 250_000}  # for walks that other work waits on
 _MOST_STEPS = 2**62
 
