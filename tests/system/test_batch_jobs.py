@@ -5,8 +5,11 @@ from functools import partial
 
 import pytest
 
+from beggar.protocol.keys import Key
+from beggar.protocol.messages import Welcome
 from beggar_client.volunteer import outbox
 from beggar_client.volunteer.home import read_memory
+from support.peers import scripted_client
 from support.processes import eventually, run, run_json
 
 LIGHTLY = "--cpu-share", 20
@@ -56,6 +59,29 @@ def test_one_job_sends_what_several_killed_ones_had_searched(processes, home):
         "SELECT token FROM units JOIN machines ON machines.id = machine WHERE state = 'leased'"
     )
     assert {token.hex() for (token,) in leased} <= {read_memory(home).machine}
+
+
+def test_the_leases_of_killed_jobs_never_lock_out_the_next(processes):
+    coordinator = processes.coordinator("--leases-per-volunteer", 2)
+    killed = processes.client(coordinator.url, "ann", "--paused")
+    eventually(lambda: count(coordinator, "units WHERE state = 'leased'") == 2)
+    following = processes.client(coordinator.url, "ann", "--units", 1)
+    following.says("a volunteer may hold 2 units")
+    killed.kill()
+    assert following.wait() == 0
+
+
+def test_a_clone_that_connects_keeps_the_units_that_it_holds(processes, coordinator, home):
+    original = processes.client(coordinator.url, "ann", "--paused")
+    eventually(lambda: len(list(home.rglob("*.work"))) == 2)
+    shared, own = (path.stem for path in home.rglob("*.work"))
+    with scripted_client(coordinator, Key.load(home / "volunteer.key")) as clone:
+        clone.greet(machine=bytes.fromhex(read_memory(home).machine), holding=(shared,)).expect(Welcome)
+        original.says(f"Unit {own[:8]} handed back")
+        assert original.stop() == 0
+    assert coordinator.sql("SELECT id FROM units WHERE state = 'leased' AND id IN (?, ?)", shared, own) == [
+        (shared,)
+    ]
 
 
 def test_clients_of_two_projects_keep_each_others_pins(processes, coordinator, home):

@@ -1,5 +1,7 @@
 """Ending a lease, so that its seeds can go to someone else."""
 
+from collections.abc import Callable
+
 from beggar.protocol.messages import Code
 from beggar_coordinator.store import audits, ranges, refusals, units
 from beggar_coordinator.store.database import Store
@@ -14,6 +16,16 @@ def release(store: Store, unit: str) -> None:
 def expire(store: Store, unit: str, now: float) -> None:
     units.mark_expired(store, unit, now)
     release(store, unit)
+
+
+def expire_a_stranded_one(
+    store: Store, volunteer: str, is_connected: Callable[[bytes], bool], now: float
+) -> bool:
+    """End the oldest lease, if any, of a volunteer's machines that are away, such as killed batch jobs."""
+    stranded = (unit for unit, token in units.leased_by_age(store, volunteer) if not is_connected(token))
+    if unit := next(stranded, None):
+        expire(store, unit, now)
+    return unit is not None
 
 
 def discard(store: Store, unit: str, reason: str, now: float) -> None:

@@ -1,6 +1,7 @@
 """Answering a request for work: which campaign or audit, and which seeds."""
 
 import secrets
+from collections.abc import Callable
 from math import ceil
 from random import Random
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from beggar.protocol.codec import ProtocolError
 from beggar.protocol.messages import CAMPAIGN_SEEDS, EARLY_STEP, Unit, Wait, seed_bytes
 from beggar_coordinator.kinds.registry import kind_of_campaign
 from beggar_coordinator.leasing import audit_turns, paces, reputation, sizing
-from beggar_coordinator.leasing.ending import expire
+from beggar_coordinator.leasing.ending import expire, expire_a_stranded_one
 from beggar_coordinator.leasing.greeting import Machine, refuse_if_banned
 from beggar_coordinator.leasing.lengthening import may_be_an_audit
 from beggar_coordinator.settings import Settings
@@ -125,8 +126,9 @@ def lease(
     now: float,
     lengthening: float = 1.0,
     chance: Random = _CHANCE,
+    is_connected: Callable[[bytes], bool] = lambda _: True,
 ) -> Unit | Wait:
-    """The unit is `lengthening` times as long as usual."""
+    """The unit is `lengthening` times as long as usual. `is_connected` takes a machine's token."""
     refuse_if_banned(store, machine.volunteer)
     if machine.id is None:
         raise ProtocolError("out_of_order", "a hello that is `visiting` cannot ask for work")
@@ -138,7 +140,8 @@ def lease(
     holders = [holder for _, holder, _ in units.outstanding(store, machine.volunteer)]
     if holders.count(machine.id) >= settings.leases_per_machine:
         return Wait(seconds=1, reason=f"a machine may hold {settings.leases_per_machine} units at once")
-    if len(holders) >= settings.leases_per_volunteer:
+    is_full = len(holders) >= settings.leases_per_volunteer
+    if is_full and not expire_a_stranded_one(store, machine.volunteer, is_connected, now):
         return Wait(
             seconds=pause, reason=f"a volunteer may hold {settings.leases_per_volunteer} units at once"
         )

@@ -95,6 +95,13 @@ def in_hand(store: Store, volunteer: str, machine: int, campaign: int) -> tuple[
     return row
 
 
+def leased_by_age(store: Store, volunteer: str) -> list[tuple[str, bytes]]:
+    """The id of each unit that a volunteer has leased, the oldest first, and its machine's token."""
+    sql = """SELECT units.id, token FROM units JOIN machines ON machines.id = machine
+        WHERE units.volunteer = ? AND state = 'leased' ORDER BY issued"""
+    return store.run(sql, volunteer).fetchall()
+
+
 def credited_since(store: Store, volunteer: str, since: float) -> list[Lease]:
     """Whole units only: unpack the volunteer's first."""
     sql = "SELECT * FROM units WHERE volunteer = ? AND state = 'judged' AND judged >= ? AND credit > 0"

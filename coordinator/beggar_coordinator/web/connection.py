@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager, nullcontext, suppress
+from functools import partial
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -200,6 +201,7 @@ class ClientConnection:
         if seconds := service.results.seconds_to_stay_away():
             metrics.busy_answers.inc()
             return Wait(seconds=seconds, reason="the coordinator is busy replaying results")
+        lease = partial(issuing.lease, is_connected=lambda token: (machine.key, token) in self._online)
         return await service.store.write_first(
-            issuing.lease, service.settings, machine, time.time(), service.lengthening
+            lease, service.settings, machine, time.time(), service.lengthening
         )
