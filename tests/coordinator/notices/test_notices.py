@@ -136,3 +136,32 @@ def test_a_name_makes_no_link_or_mention(name, shown):
     games.keep_finished(store, campaigns.get(store, 1), volunteer, [play(read_deal(RECORDS[0].deal))], 0)
     for text in message.compose(store, finds.latest(store, "best", 1)):
         assert f"found by {shown}" in text.replace("\N{ZERO WIDTH SPACE}", "|")
+
+
+def test_a_challenges_start_and_result_are_each_told_once_even_across_a_restart(processes, monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    with Webhook().start() as webhook:
+
+        def told():
+            return [each for each in webhook.notices if "challenge" in each["title"]]
+
+        first = processes.coordinator("--notify", webhook.url, unit_seconds=0.01)
+        assert first.url
+        first.command("challenge", "add", "Cup", "--start", "1971-01-01", "--end", "2990-01-01")
+        with scripted_client(first, Key()) as client:
+            client.greet(name="Ann", team="@everyone").expect(Welcome)
+            assert client.submit(honest_result(client.lease())).credit
+        first.says("A challenge has begun: Cup")
+        eventually(lambda: first.sql("SELECT count(*) FROM challenges_told") == [(2,)])
+        first.kill()
+        with closing(Store(first.home / "beggar.db")) as store, store.transaction():
+            store.run("UPDATE challenges SET end = (SELECT CAST(max(returned) AS INTEGER) + 1 FROM units)")
+
+        second = processes.coordinator("--notify", webhook.url)
+        second.says("A challenge is over: Cup")
+        eventually(lambda: second.sql("SELECT min(stage) FROM challenges_told") == [(2,)])
+        begun, over = told()
+        assert (begun["title"], over["title"]) == ("Beggar: A challenge has begun: Cup", "Beggar: A challenge is over: Cup")
+        assert "1. @\N{ZERO WIDTH SPACE}everyone" in over["message"] and "1. Ann" in over["message"]
+        assert over["message"].endswith("/?view=challenge&id=1")
+        assert second.command("check")["ok"]
