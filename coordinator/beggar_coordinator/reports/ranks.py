@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from beggar.protocol.messages import ListedGame
-from beggar_coordinator.store import tallies, volunteers
+from beggar_coordinator.store import challenges, tallies, volunteers
 from beggar_coordinator.store.database import Store
 
 LARGE = 500  # volunteers, with credit or still without
@@ -22,6 +22,7 @@ class Ranks:
     read_at: float
     is_large: bool = False
     longest: dict[int, tuple[ListedGame, ...]] = field(default_factory=dict)  # by campaign, once asked for
+    challenges: dict[int, "Ranks"] = field(default_factory=dict)  # likewise, by challenge
 
     def rank(self, credit: int) -> int:
         return 1 + len(self.totals) - bisect_right(self.totals, float(credit))
@@ -39,3 +40,10 @@ def current(store: Store, now: float) -> Ranks:
 
 def of_teams(store: Store, now: float) -> Ranks:
     return Ranks(tallies.rising_totals(store, "teams"), now)
+
+
+def in_challenge(store: Store, kept: Ranks, challenge: int) -> Ranks:
+    """Of its volunteers, and as old as `kept`."""
+    if challenge not in kept.challenges:
+        kept.challenges[challenge] = Ranks(challenges.rising_totals(store, challenge), kept.read_at)
+    return kept.challenges[challenge]

@@ -1,15 +1,28 @@
 """What volunteers are told on the wire: the leaders, and their own standing."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from beggar.game.cards import Deck, write_deal
 from beggar.game.rules import Setup
 from beggar.protocol.keys import Key
-from beggar.protocol.messages import Leaders, ListedGame, ListedTeam, ListedVolunteer, Refusal, Standing
+from beggar.protocol.messages import (
+    Leaders,
+    ListedChallenge,
+    ListedDay,
+    ListedGame,
+    ListedPlace,
+    ListedTeam,
+    ListedVolunteer,
+    Refusal,
+    Standing,
+)
 from beggar_coordinator.kinds.registry import kind_of_campaign, title
-from beggar_coordinator.reports import about, ranks, statements
+from beggar_coordinator.reports import about, badges, challenge_reports, daily, ranks, statements
 from beggar_coordinator.store import (
+    achievements,
     campaigns,
+    challenges,
     game_lists,
     games,
     profiles,
@@ -22,7 +35,8 @@ from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
 
 _SHOWN, _BOARD_PEOPLE, _MACHINES_SHOWN = 10, 50, 100
-_BOARD_ROWS, _BOARD_CAMPAIGNS = 25, 8  # the message stays within its limit with the largest decks and names
+_DAYS_SHOWN = 90
+_BOARD_ROWS, _BOARD_CAMPAIGNS = 20, 8  # the message stays within its limit with the largest decks and names
 
 
 def _listed_game(campaign_title: str, listing: games.Listing) -> ListedGame:
@@ -57,7 +71,33 @@ def _longest(store: Store, kept: ranks.Ranks, campaign: Campaign, own_best: int)
     return kept.longest[campaign.id]
 
 
-def leaders(store: Store) -> Leaders:
+def _places(leading: list[challenges.Place]) -> tuple[ListedPlace, ...]:
+    return tuple(
+        ListedPlace(rank=rank, name=each.name, credit=str(each.credit), volunteer=each.id or None)
+        for rank, each in challenge_reports.ranked(leading)
+    )
+
+
+def _challenge_leaders(store: Store, now: float) -> dict[str, Any]:
+    if not (challenge := challenges.nearest(store, now)):
+        return {}
+    credit = str(challenges.total(store, challenge.id))
+    return {
+        "challenge": ListedChallenge(**challenge_reports.summary(challenge), credit=credit),
+        "challenge_volunteers": _places(challenges.leading_volunteers(store, challenge.id, _SHOWN)),
+        "challenge_teams": _places(challenges.leading_teams(store, challenge.id, _SHOWN)),
+    }
+
+
+def _own_challenge(store: Store, kept: ranks.Ranks, volunteer: str, now: float) -> ListedChallenge | None:
+    if not (challenge := challenges.nearest(store, now)):
+        return None
+    credit = challenges.credit_of(store, challenge.id, volunteer)
+    rank = credit and ranks.in_challenge(store, kept, challenge.id).rank(credit)
+    return ListedChallenge(**challenge_reports.summary(challenge), rank=rank, credit=str(credit))
+
+
+def leaders(store: Store, now: float) -> Leaders:
     shown = campaigns.current_first(store)[:_BOARD_CAMPAIGNS]
     listed = tuple(
         game
@@ -68,6 +108,8 @@ def leaders(store: Store) -> Leaders:
         about=about.as_message(store),
         games=listed,
         submitted_loops=tuple(_submitted_loops(store)),
+        history=tuple(ListedDay(**day) for day in daily.of_fleet(store, _DAYS_SHOWN)),
+        **_challenge_leaders(store, now),
         volunteers=tuple(
             ListedVolunteer(volunteer=each.id, name=each.name, team=each.team, credit=each.credit)
             for each in tallies.volunteers(store, _BOARD_PEOPLE)
@@ -103,6 +145,8 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
         loops=kind.loops_found(store, campaign),
         new_loops=kind.loops_built(store, lease) if lease and lease.volunteer == volunteer else 0,
         games=listed,
+        badges=tuple(badge["name"] for badge in badges.held(achievements.of(store, volunteer))),
+        challenge=_own_challenge(store, kept, volunteer, now),
         statements=statements.of_volunteer(store, key, volunteer),
         refusals=tuple(
             Refusal(number=refusal.number, unit=refusal.unit, code=refusal.code, reason=refusal.reason)
@@ -119,6 +163,12 @@ def _own_longest(store: Store, volunteer: str) -> ListedGame | None:
 
 def first_standing(store: Store, key: Key, volunteer: str, now: float) -> Standing:
     """The one that follows the welcome."""
-    machines = tuple(profiles.latest_machines(store, volunteer, _MACHINES_SHOWN))
-    own = {"team": volunteers.team(store, volunteer), "longest": _own_longest(store, volunteer)}
-    return standing(store, key, volunteer, None, now).model_copy(update=own | {"machines": machines})
+    tally = tallies.find(store, volunteer)
+    days = daily.of_volunteer(store, tally, _DAYS_SHOWN) if tally else []
+    own = {
+        "history": tuple(ListedDay(**day) for day in days),
+        "team": volunteers.team(store, volunteer),
+        "longest": _own_longest(store, volunteer),
+        "machines": tuple(profiles.latest_machines(store, volunteer, _MACHINES_SHOWN)),
+    }
+    return standing(store, key, volunteer, None, now).model_copy(update=own)

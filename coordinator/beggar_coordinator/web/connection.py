@@ -190,7 +190,7 @@ class ClientConnection:
             await intake.take(envelope, frame)
         elif envelope.kind == AskLeaders.kind and time.monotonic() >= self._next_leaders:
             self._next_leaders = time.monotonic() + _LEADERS_SECONDS
-            await self.send(await service.store.browse(standing.leaders))
+            await self.send(await service.store.browse(standing.leaders, time.time()))
         elif envelope.kind == Hello.kind:
             raise ProtocolError("out_of_order", "hello was already said")
 

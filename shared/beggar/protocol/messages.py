@@ -252,6 +252,29 @@ class ListedMachine(Part):
     last_result: Annotated[float, Field(ge=0, strict=False)]  # 0 if it has sent none
 
 
+class ListedDay(Part):
+    day: Annotated[str, Field(pattern="^[0-9]{4}-[0-9]{2}-[0-9]{2}$")]  # in UTC
+    credit: Total
+    volunteers: Count | None = None  # for the fleet: how many earned any, if that is known
+
+
+History = Annotated[tuple[ListedDay, ...], Field(max_length=400, fail_fast=True)]
+"""Days with credit, oldest first."""
+
+
+class ListedChallenge(Part):
+    """A contest. The running one is listed, or else the next, or else one that ended in the past week."""
+
+    id: Count
+    title: Text
+    start: Count
+    end: Count
+    rank: Count = 0  # in a standing, the volunteer's; 0 until they have credit in it
+    credit: Total = (
+        "0"  # in a standing, what the volunteer has earned in it; among the leaders, what all have
+    )
+
+
 class Standing(Message):
     kind = "standing"
     name: Name
@@ -266,8 +289,11 @@ class Standing(Message):
     new_loops: Count = 0  # in a loop campaign, those that the result just judged was the first to find
     games: Annotated[tuple[ListedGame, ...], Field(max_length=100, fail_fast=True)]
     refusals: Annotated[tuple[Refusal, ...], Field(max_length=100, fail_fast=True)] = ()
-    # Only in the standing that follows the welcome: the volunteer's team, their longest game in any campaign,
-    # and their machines, the latest seen first.
+    badges: Annotated[tuple[Name, ...], Field(max_length=100, fail_fast=True)] = ()  # all that they hold
+    challenge: ListedChallenge | None = None
+    # Only in the standing that follows the welcome: the volunteer's history, their team, their longest game
+    # in any campaign, and their machines, the latest seen first.
+    history: History = ()
     team: Name | None = None
     longest: ListedGame | None = None
     machines: Annotated[tuple[ListedMachine, ...], Field(max_length=100, fail_fast=True)] = ()
@@ -288,6 +314,15 @@ class ListedTeam(Part):
     credit: Total
 
 
+class ListedPlace(Part):
+    """A volunteer's or a team's, in a challenge."""
+
+    rank: Count
+    name: Name
+    credit: Total
+    volunteer: Id | None = None  # None for a team
+
+
 class Leaders(Message):
     kind = "leaders"
     games: Annotated[tuple[ListedGame, ...], Field(max_length=1000, fail_fast=True)]
@@ -295,6 +330,10 @@ class Leaders(Message):
     about: About | None = None
     volunteers: Annotated[tuple[ListedVolunteer, ...], Field(max_length=1000, fail_fast=True)]
     teams: Annotated[tuple[ListedTeam, ...], Field(max_length=1000, fail_fast=True)]
+    history: History = ()  # the fleet's
+    challenge: ListedChallenge | None = None
+    challenge_volunteers: Annotated[tuple[ListedPlace, ...], Field(max_length=100, fail_fast=True)] = ()
+    challenge_teams: Annotated[tuple[ListedPlace, ...], Field(max_length=100, fail_fast=True)] = ()
 
 
 class Error(Message):

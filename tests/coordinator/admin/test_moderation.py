@@ -35,7 +35,7 @@ def project(tmp_path):
 
 def published(project):
     files = snapshot(project.store, Key(), None, time.time())
-    files["leaders"] = standing.leaders(project.store).model_dump_json().encode()
+    files["leaders"] = standing.leaders(project.store, project.now).model_dump_json().encode()
     return {name: gzip.decompress(data) if name.endswith(".gz") else data for name, data in files.items()}
 
 

@@ -98,7 +98,7 @@ def test_each_even_cycle_is_listed_once_under_its_first_finder():
     assert {
         each.game.family: each.volunteer for each in finds.latest(hunt.store, finds.Kind.LOOP, 99)
     } == finders
-    for listed in (told.games, standing.leaders(hunt.store).games):
+    for listed in (told.games, standing.leaders(hunt.store, hunt.now).games):
         assert {reference.play(read_deal(game.deal)).family: game.volunteer for game in listed} == finders
 
     shown = scoreboard.project_json(hunt.store, Key(), hunt.now)["campaigns"][1]

@@ -161,7 +161,10 @@ def test_a_challenges_start_and_result_are_each_told_once_even_across_a_restart(
         second.says("A challenge is over: Cup")
         eventually(lambda: second.sql("SELECT min(stage) FROM challenges_told") == [(2,)])
         begun, over = told()
-        assert (begun["title"], over["title"]) == ("Beggar: A challenge has begun: Cup", "Beggar: A challenge is over: Cup")
+        assert (begun["title"], over["title"]) == (
+            "Beggar: A challenge has begun: Cup",
+            "Beggar: A challenge is over: Cup",
+        )
         assert "1. @\N{ZERO WIDTH SPACE}everyone" in over["message"] and "1. Ann" in over["message"]
         assert over["message"].endswith("/?view=challenge&id=1")
         assert second.command("check")["ok"]

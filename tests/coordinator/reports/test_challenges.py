@@ -9,7 +9,7 @@ import pytest
 from beggar.errors import InputError
 from beggar.protocol.keys import Key
 from beggar_coordinator.admin.integrity import check
-from beggar_coordinator.reports import challenge_reports, downloads, feed
+from beggar_coordinator.reports import challenge_reports, downloads, feed, standing
 from beggar_coordinator.results import intake, judge, penalties, settling
 from beggar_coordinator.results.replay import replay
 from beggar_coordinator.settings import DAY
@@ -167,6 +167,23 @@ def test_volunteers_hear_of_the_running_challenge_or_the_next_or_the_last():
         later,
         None,
     ]
+
+
+def test_the_wire_carries_a_volunteers_place_the_leaders_and_the_history():
+    contest = Contest()
+    challenge = contest.add()
+    ann = sum(contest.send(contest.ann, START + n, START + n + 1)()[0] for n in range(2))
+    assert (
+        standing.standing(contest.store, Key(), contest.bo.volunteer, None, contest.now).challenge.rank == 0
+    )
+    bo = contest.send(contest.bo, START + 5, START + 6)()[0]
+    own = standing.first_standing(contest.store, Key(), contest.bo.volunteer, contest.now)
+    assert own.challenge.model_dump() == challenge_reports.summary(challenge) | {"rank": 2, "credit": str(bo)}
+    assert ([(day.day, day.credit) for day in own.history], own.badges) == ([("2001-09-09", str(bo))], ())
+    leaders = standing.leaders(contest.store, contest.now)
+    assert leaders.challenge.credit == leaders.history[0].credit == str(ann + bo)
+    places = leaders.challenge_volunteers + leaders.challenge_teams
+    assert [(each.rank, each.name) for each in places] == [(1, "Ann"), (2, "Bo"), (1, "Red"), (2, "Blue")]
 
 
 @pytest.mark.parametrize(

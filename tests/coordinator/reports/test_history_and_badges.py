@@ -6,7 +6,8 @@ import pytest
 
 from beggar.game import records, reference
 from beggar.game.cards import CAMICIA, read_deal
-from beggar_coordinator.reports import daily, downloads, ranks, scoreboard
+from beggar.protocol.keys import Key
+from beggar_coordinator.reports import daily, downloads, ranks, scoreboard, standing
 from beggar_coordinator.results import penalties
 from beggar_coordinator.settings import DAY
 from beggar_coordinator.store import campaigns, games, history, profiles, tallies, volunteers
@@ -115,6 +116,8 @@ def test_a_record_is_passed_only_by_a_longer_standard_game(project):
         games.keep_finished(project.store, campaign, project.ann.volunteer, [game], project.now)
         assert len(names(project, "record")) == passed
         assert record.finder in page(project, project.ann)["next_milestones"][1]["name"]
+    told = standing.standing(project.store, Key(), project.ann.volunteer, None, project.now)
+    assert list(told.badges) == names(project, "record")
     project.store.run("UPDATE campaigns SET deck = ?", CAMICIA.cards)
     assert names(project, "record") == []
 

@@ -7,7 +7,10 @@ from beggar.protocol.messages import (
     MAX_TEXT,
     About,
     Leaders,
+    ListedChallenge,
+    ListedDay,
     ListedGame,
+    ListedPlace,
     ListedTeam,
     ListedVolunteer,
     NewsItem,
@@ -22,7 +25,7 @@ def test_volunteers_and_teams_by_credit():
     for name, team, credit in (("a", "x", 5), ("b", "y", 7), ("c", "x", 4), ("d", "", 9), ("e", "z", 0)):
         ids[name] = project.join(name=name, team=team).volunteer
         volunteers.add_credit(project.store, ids[name], 1, credit, 1, project.now)
-    leaders = standing.leaders(project.store)
+    leaders = standing.leaders(project.store, project.now)
     assert [each.name for each in leaders.volunteers] == ["d", "b", "a", "c"]
     assert [(each.team, each.members, each.credit) for each in leaders.teams] == [
         ("x", 2, "9"),
@@ -86,6 +89,10 @@ def test_the_largest_leaderboards_fit_a_message():
         games=(game,) * standing._BOARD_CAMPAIGNS * (standing._BOARD_ROWS + standing._SHOWN),
         volunteers=(ListedVolunteer(volunteer=anyone, name=name, team=name, credit=credit),) * 50,
         teams=(ListedTeam(team=name, members=2**40, credit=credit),) * 50,
+        history=(ListedDay(day="2030-01-01", credit=credit, volunteers=2**40),) * standing._DAYS_SHOWN,
+        challenge=ListedChallenge(id=2**40, title=text, start=2**40, end=2**40, credit=credit),
+        challenge_volunteers=(place := ListedPlace(rank=9, name=name, credit=credit, volunteer=anyone),) * 10,
+        challenge_teams=(place,) * 10,
     )
     assert len(encode(leaders, Key())) < MAX_MESSAGE_BYTES
 
