@@ -3,7 +3,6 @@
 import json
 import math
 import signal
-import sys
 import time
 from contextlib import closing, nullcontext
 from functools import partial
@@ -55,7 +54,8 @@ def _print_report(lone: "LoneSearch", report: "SearchReport", cited: dict[str, s
         "seconds": lone.seconds,
     }
     with closing(report):
-        sys.stdout.writelines(report.text(totals | lone.crew.as_json() | cited))
+        for piece in report.text(totals | lone.crew.as_json() | cited):
+            click.echo(piece, nl=False)
 
 
 def _run_search(lone: "LoneSearch", has_end: bool, with_tricks: bool, as_json: bool) -> None:

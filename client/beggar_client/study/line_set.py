@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 
+from beggar.errors import BeggarError
+
 
 class LineSet:
     def __init__(self) -> None:
@@ -10,7 +12,10 @@ class LineSet:
         self._table.execute("CREATE TABLE lines (line TEXT PRIMARY KEY) WITHOUT ROWID")
 
     def add(self, line: str) -> None:
-        self._table.execute("INSERT OR IGNORE INTO lines VALUES (?)", [line])
+        try:
+            self._table.execute("INSERT OR IGNORE INTO lines VALUES (?)", [line])
+        except sqlite3.OperationalError as error:
+            raise BeggarError(f"cannot keep the finds in a temporary file: {error}") from None
 
     def __contains__(self, line: str) -> bool:
         return bool(self._table.execute("SELECT 1 FROM lines WHERE line = ?", [line]).fetchone())
