@@ -13,6 +13,9 @@ from beggar_client.volunteer.runner import Runner
 
 log = logging.getLogger(__name__)
 _UNITS_IN_HAND = 2  # the next one is here before the cores need it
+_SLOWED = 4  # a unit is handed back if its rest would take this many times its planned length...
+_WORTH_HANDING_BACK = 600.0  # ...and this many seconds
+_NO_SPEED = 1e12  # the seconds left, or more, while no speed has been measured
 
 
 class Stock:
@@ -94,6 +97,17 @@ class Stock:
             if held.unit.id in twins_units:
                 self.runner.drop(self.units.pop(held.unit.id))
         self.hand_back(self.unfinished)
+
+    def hand_back_if_slowed(self, cores: int) -> None:
+        """Hand back units that a machine which has lost its GPU or its cluster would be days over.
+
+        It first searches enough to be paid for, and for the coordinator to learn its new speed.
+        """
+        for held in self.unfinished[:1]:
+            planned, seconds_left = held.unit.planned_seconds, self.runner.seconds_left([held], cores)
+            is_slowed = planned and max(_SLOWED * planned, _WORTH_HANDING_BACK) < seconds_left < _NO_SPEED
+            if is_slowed and seconds_left * held.progress.searched >= planned / 2 * held.left:
+                self.hand_back(self.unfinished)
 
     def abandon(self, held: HeldUnit) -> None:
         """It can earn nothing, but a long game that it has found may still be listed."""

@@ -193,6 +193,8 @@ class Volunteer:
         """The unit being searched is spared, or under a short lease none would ever be finished."""
         waiting = self.stock.unfinished[0 if self.notices.status.paused else 1 :]
         self.stock.hand_back([held for held in waiting if held.is_overdue])
+        if not self.notices.status.paused:
+            self.stock.hand_back_if_slowed(self.settings.current.cores)
 
     async def _hand_back(self) -> None:
         """Claim what was searched and free the rest. Offline, the work stays on disk for the next start."""

@@ -96,6 +96,7 @@ def _issue(
         campaigns.take_turn(store, campaign, size / sizing.speed(terms.nominal_speed, pace))
     parts = (ceil(size / EARLY_STEP**step) for step in range(1, _EARLY_STEPS + 1))
     advice = {
+        "planned_seconds": terms.unit_seconds,
         "full_size": not sizing.is_growing(terms, pace),
         "early_thresholds": tuple(kind.threshold_for(store, campaign, part) for part in parts),
     }

@@ -160,6 +160,7 @@ class Unit(Message):
     count: Annotated[Count, Field(ge=1)]
     threshold: CardCount
     seconds: Seconds  # the time allowed
+    planned_seconds: Seconds = 0  # the most that it is meant to take; 0 if that is not told
     full_size: bool = True  # False while the machine's units are still growing
     knockout_relatives: bool = False  # version 0.2 counts one as a fault
     # Lower thresholds for ever smaller first parts, so that a part too has enough candidates to be checked

@@ -143,6 +143,19 @@ async def test_a_buffer_fills_only_with_full_sized_units_of_known_speed(start):
     assert stock.units_wanted(buffer_seconds=1e12, cores=1) == 0
 
 
+async def test_units_planned_for_a_far_quicker_machine_are_handed_back_once_a_part_is_searched(start):
+    volunteer = start(cores=1)
+    held = [give_unit(volunteer, count=10**13, threshold=4000, planned_seconds=0.2) for _ in range(2)]
+    volunteer.stock.hand_back_if_slowed(cores=1)
+    assert volunteer.stock.unfinished == held
+    volunteer.follow_settings()
+    async with asyncio.timeout(PATIENCE):
+        while volunteer.stock.unfinished:
+            volunteer.stock.hand_back_if_slowed(cores=1)
+            await asyncio.sleep(0.01)
+    assert (0 < held[0].result.count < 10**10, held[1].result.count) == (True, 0)
+
+
 async def test_a_pause_takes_every_core_from_the_search_threads(start):
     volunteer = start(cores=2)
     async with asyncio.timeout(PATIENCE):

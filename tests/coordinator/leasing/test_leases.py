@@ -207,6 +207,18 @@ def test_units_shrink_with_the_first_slow_result_and_grow_back(slower):
     assert unit.count / 1e12 == pytest.approx(300, rel=0.2)
 
 
+def test_a_part_that_a_slowed_machine_hands_back_shrinks_its_units():
+    fleet = Fleet()
+    fleet.run(member := fleet.add(1e12), 20)
+    fleet.remove(member)
+    unit = fleet.lease(member.machine)
+    fleet.now += unit.planned_seconds / 2
+    member.stops_at = 2e7 * 150 / unit.count
+    fleet.finish(member, unit)
+    assert member.receipts[-1].credit == 2e7 * 150
+    assert fleet.lease(member.machine).count == pytest.approx(2e7 * 300)
+
+
 @pytest.mark.parametrize("setup", [Setup(), Setup(deck=CAMICIA)], ids=["standard", "sampled"])
 def test_a_campaign_out_of_seeds_hands_its_games_to_an_heir(setup):
     project = Project(setup, unit_seconds=0.002)
