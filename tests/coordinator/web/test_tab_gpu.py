@@ -18,21 +18,37 @@ CHROMIUM_FLAGS = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
 CHECKBOX = "Use the graphics card"
 AS_A_REAL_CARD = "Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false }); 0"
 OPEN = """async () => {
-  const { Engine } = await import("./volunteer/engine.js");
+  const { Engine, factsOf } = await import("./volunteer/engine.js");
   const { GpuSearch } = await import("./volunteer/gpu-search.js");
-  const engine = new Engine(await WebAssembly.compileStreaming(fetch("volunteer/engine.wasm")));
+  const module = await WebAssembly.compileStreaming(fetch("volunteer/engine.wasm"));
+  const engine = new Engine(module);
+  [window.known, window.read] = [factsOf(module).self_test[0], GPUBuffer.prototype.getMappedRange];
   const submit = GPUQueue.prototype.submit;
   GPUQueue.prototype.submit = function (work) { window.launches++; submit.call(this, work); };
   window.gpu = await GpuSearch.open(engine, console.error);
 }"""
 SEARCH = "async ([range, count]) => (window.launches = 0, [await gpu.search(range, 0, count), launches])"
+FALSIFY = """(range) => {
+  GPUBuffer.prototype.getMappedRange = function () {
+    const report = new Uint32Array(read.call(this));
+    %s;
+    return report.buffer;
+  };
+  return gpu.%s.then(() => "unnoticed", (error) => error.message);
+}"""
+
+
+@pytest.fixture
+def only_if_full(full):
+    if not full:
+        pytest.skip("each of these compiles the shader again: give --full")
 
 
 def cards_thread(tab):
     return eventually(lambda: tab.evaluate("0") or [each for each in tab.workers if "gpu" in each.url])[-1]
 
 
-def test_its_finds_are_the_native_engines(coordinator, tabs, full):
+def test_its_finds_are_the_native_engines_and_a_false_report_is_noticed(coordinator, tabs, full):
     count = 2**24 if full else 2**16
     cases = [
         (Setup(), 7 * BLOCK - count // 2 - 5, count, 1500, 2),
@@ -51,6 +67,16 @@ def test_its_finds_are_the_native_engines(coordinator, tabs, full):
         assert launches >= least_launches and (setup != SMALL or any(find.is_loop for find in native))
         print(f"{setup}: {len(native):,} finds in {size:,} seeds, from {launches} launches")
 
+    standard = {"rules": "classic", "players": 2, "deck": [36, 4, 4, 4, 4], "start": "0", "threshold": 900}
+    for change, call, reason in [
+        ("report.fill(0)", "search(range, 0, 999)", "it finished 0 deals of 999"),
+        ("report[2] = report[3]", "search(range, 0, 999)", "it named a deal twice"),
+        ("report[1] >>= 1", "checkSample(range, 0, 999)", "it missed a game"),
+        ("report[1] = 0", "selfTest(known)", "self-test"),
+    ]:
+        assert reason in tab.evaluate(FALSIFY % (change, call), standard)
+    assert not tab.evaluate("range => gpu.prepare(range)", standard | {"rules": "knockout", "players": 3})
+
 
 def test_a_click_earns_credit_through_it(coordinator, tabs):
     tab = tabs(coordinator.url)
@@ -67,7 +93,7 @@ def test_a_click_earns_credit_through_it(coordinator, tabs):
 
 
 def test_a_destroyed_device_loses_nothing(processes, tabs):
-    coordinator = processes.coordinator(unit_seconds=300)
+    coordinator = processes.coordinator(unit_seconds=2)
     tab = tabs(coordinator.url)
     press(tab, START)
     expect(tab.get_by_text("only imitates a graphics card")).to_be_visible()
@@ -100,7 +126,9 @@ def test_a_destroyed_device_loses_nothing(processes, tabs):
     ],
     ids=["skips deals", "always errs", "errs after its self-test"],
 )
-def test_a_card_that_errs_is_dropped_before_it_costs_anything(coordinator, tabs, true, false, reason):
+def test_a_card_that_errs_is_dropped_before_it_costs_anything(
+    only_if_full, coordinator, tabs, true, false, reason
+):
     def spoil(route):
         shader = route.fetch().text()
         assert shader.count(true) == 1
@@ -115,7 +143,7 @@ def test_a_card_that_errs_is_dropped_before_it_costs_anything(coordinator, tabs,
     assert credit(coordinator) and coordinator.sql("SELECT * FROM refusals") == []
 
 
-def test_a_game_that_the_shader_does_not_play_is_left_to_the_processor(coordinator, tabs):
+def test_a_game_that_the_shader_does_not_play_is_left_to_the_processor(only_if_full, coordinator, tabs):
     operate(coordinator, "campaign", "add", "--rules", "knockout", "--players", 3)
     operate(coordinator, "campaign", "pause", 1)
     tab = tabs(coordinator.url)

@@ -106,15 +106,18 @@ def test_work_and_a_name_from_an_outage_are_said_to_be_unsent_until_they_arrive(
     expect(figure(tab, "credit")).to_have_text(f"{credit(coordinator):,}")
 
 
-def test_a_tab_that_stops_early_in_a_crowd_is_paid(processes, tabs):
+def test_a_small_part_of_a_long_unit_is_paid_for_when_it_is_late_and_on_stop(processes, tabs):
     coordinator = processes.coordinator(program=("-m", "support.crowded"), unit_seconds=300)
     tab = tabs(coordinator.url)
     press(tab, START)
     eventually(lambda: outbox(tab, least_seeds=1_000_000))
+    tab.evaluate("const tomorrow = Date.now() + 86_400_000; Date.now = () => tomorrow; 0")
+    expect(figure(tab, "credit")).to_contain_text(DIGIT)
+    eventually(lambda: outbox(tab, least_seeds=1_000_000))
     stop(tab)
-    ((size, earned),) = coordinator.sql("SELECT count, credit FROM units")
-    assert 1_000_000 <= earned < size / 100
-    expect(figure(tab, "credit")).to_have_text(f"{earned:,}")
+    units = coordinator.sql("SELECT count, credit FROM units ORDER BY issued")
+    assert [1_000_000 <= earned < size / 34 for size, earned in units] == [True, True]
+    expect(figure(tab, "credit")).to_have_text(f"{credit(coordinator):,}")
     assert_books_balance(coordinator.sql)
 
 

@@ -26,7 +26,7 @@ export function searchButton() {
   if (invited) team = invited;
   if (invited) panel?.invite(invited);
   const canVisit = visit && holdsKey();
-  return [toggleButton(), canVisit && el("button", { type: "button", class: "search-return", click: () => visit() }, "Your credit and key")];
+  return [toggleButton(), " ", canVisit && el("button", { type: "button", class: "search-return", click: () => visit() }, "Your credit and key")];
 }
 
 // `place` stays whichever page is being read.

@@ -98,11 +98,14 @@ def test_a_search_leaves_nothing_that_could_mislead_the_next(module):
     assert finds[0] == finds[3] not in ("", finds[2])
 
 
-def test_relatives_are_the_longest_of_their_families(module):
+@pytest.mark.parametrize("setup", [Setup(), Setup("knockout", 3)], ids=str)
+def test_relatives_are_the_longest_of_their_families(module, setup):
     walk = "([seed, cards]) => [seed, cards, engine.longerRelative(range, seed, cards, 0)]"
-    walked = evaluate(module, f"engine.search(range, 0, 50000).map({walk})", threshold=1500)
+    walked = evaluate(module, f"engine.search(range, 0, 50000).map({walk})", setup, threshold=1500)
     assert any(relative for _, _, relative in walked)
     for seed, cards, relative in walked:
-        best = family.best_of(general.game_of(Setup(), seed))
-        assert best.cards == (relative["cards"] if relative else cards)
-        assert not relative or play(read_deal(relative["deal"])).family == best.family
+        best = family.best_of(general.game_of(setup, seed))
+        game = play(read_deal(relative["deal"]) if relative else deal_of(setup, seed), setup.rules)
+        assert (game.family, game.cards) == (best.family, relative["cards"] if relative else cards)
+        assert setup.is_even(game.deal)
+        assert game.cards == best.cards or setup.players > 2  # such a family is too large to walk whole

@@ -3,7 +3,7 @@
 import { EARLY_STEP, MAX_CANDIDATES, MAX_RELATIVES, MAX_REPLAY_CARDS } from "./wire.js";
 
 export class HeldUnit {
-  #unit; #handedOut = 0; #searched = 0; #cards = 0; #isFull = false;
+  #unit; #handedOut = 0; #searched = 0; #cards = 0; #isFull = false; #received = Date.now();
   #ahead = new Map(); // slices past a gap, by where they begin
   #givenBack = []; // the `[from, to]` of slices that a device could not finish, in order
   #candidates = []; #loops = []; #relatives = []; // the relatives are the longest first
@@ -20,6 +20,11 @@ export class HeldUnit {
 
   get isDone() {
     return this.#isFull || this.#searched === this.#unit.count;
+  }
+
+  // Half of its lease has gone, as when it was sized for a graphics card that has since been dropped.
+  get isLate() {
+    return Date.now() - this.#received > (1000 * this.#unit.seconds) / 2;
   }
 
   takeSlice(size) {

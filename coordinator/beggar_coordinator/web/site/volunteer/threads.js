@@ -1,6 +1,6 @@
 // The searching threads. They are driven by messages and never by a timer, which a hidden tab would slow down.
 
-import { Lack } from "./refusal.js";
+import { Lack, Refusal } from "./refusal.js";
 
 const SLICE_SECONDS = 0.2, FIRST_SLICE = 4096, GROWTH = 8;
 
@@ -37,7 +37,7 @@ export class Threads {
   #add() {
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }), thread = { worker, isBusy: true };
     worker.onmessage = ({ data }) => this.#take(thread, data);
-    worker.onerror = () => this.#take(thread, { error: "a thread could not be started" });
+    worker.onerror = () => this.#all.has(thread) && this.#source.failed(new Refusal("A thread could not be started: try again in a while."));
     worker.postMessage(this.#module);
     this.#all.add(thread);
   }

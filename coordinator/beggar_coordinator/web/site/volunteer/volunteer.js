@@ -59,7 +59,8 @@ export class Volunteer {
   searched(unit, slice) {
     if (!this.#inHand.has(unit.id)) return;
     unit.finishSlice(slice);
-    if (unit.isDone) this.#giveUp(unit);
+    // A late unit is paid for only until its seeds go to someone else. In an outage there is no other to be had.
+    if (unit.isDone || (unit.isLate && !this.#courier.trouble)) this.#giveUp(unit);
     else if (now() >= this.#nextSave) this.#save(unit);
   }
 
