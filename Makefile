@@ -6,7 +6,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
 # uv leaves each module to be compiled when it is first imported, so Python must be allowed to keep that.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint lint-js bench kernels test-lowest test-pythons test-next-year test-windows test-arm
+.PHONY: run test lint lint-js bench kernels test-lowest test-firefox test-pythons test-next-year test-windows test-arm
 
 run: .venv/installed
 	$(BIN)/beggar solo $(ARGS)
@@ -36,6 +36,11 @@ test-pythons:
 # The tests with the clock a year ahead. It needs faketime.
 test-next-year: kernels
 	FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0 faketime -m -f +365d $(BIN)/pytest $(PARALLEL) $(ARGS)
+
+# The site and a tab's search, in the Firefox that is installed. Name another program in FIREFOX.
+test-firefox: .venv/installed-dev
+	$(BIN)/uv pip install --quiet --python $(BIN)/python 'marionette-driver>=3.7'
+	$(BIN)/pytest tests/coordinator/web/in_firefox.py $(ARGS)
 
 # A client under Wine, or under qemu. See docs/platforms.md.
 test-windows test-arm: test-%: .venv/installed

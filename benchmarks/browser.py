@@ -4,7 +4,6 @@ The baseline is as in speed.py. Speeds are of the page's own threads, family wal
 """
 
 import argparse
-import asyncio
 import os
 import re
 import shutil
@@ -12,18 +11,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
-from playwright.sync_api import Browser, Page, Request, expect, sync_playwright
+import httpx
+from playwright.sync_api import Browser, Page, Request, sync_playwright
 
+import versions
 from beggar.engine.browser.modules import PLAIN, RELAXED
-from beggar_coordinator.web.browser_engine import compiled_modules
 from speed import compiled, general_engine, race
 
 SECONDS = 1.5  # of each run
+PANEL_SECONDS = 5.5  # the panel's speed is that of the last five
 SPEED = """async ([file, count, seconds]) => {
   const [{ Threads }, { HeldUnit }] = await Promise.all(
     ["threads", "held-unit"].map((name) => import(`./volunteer/${name}.js`)));
@@ -59,19 +62,55 @@ def _downloaded(requests: list[Request]) -> int:
     return sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
 
 
-def first_credit(browser: Browser, url: str) -> None:
-    """As a new visitor, with nothing in the browser's cache."""
+class Visit(NamedTuple):
+    """What a new visitor meets, with nothing in the browser's cache."""
+
+    seconds_to_credit: float
+    million_deals_a_second: float  # as the panel shows it
+    page_kb: float
+    click_kb: float
+
+
+def visit(browser: Browser, url: str) -> Visit:
     with browser.new_context() as visitor:
         requests: list[Request] = []
         visitor.on("requestfinished", lambda request: requests.append(request))
         page = visitor.new_page()
         page.goto(url, wait_until="networkidle")
         before, began = _downloaded(requests), time.perf_counter()
+        figures = page.locator("#search-panel dl div")
         page.get_by_role("button", name="Search in this browser").click()
-        credit = page.locator("#search-panel dl div").filter(has_text="credit").get_by_role("link")
-        expect(credit).to_be_visible(timeout=60_000)
+        page.wait_for_function("() => document.querySelector('#search-panel dl a[href*=volunteer]')")
         seconds, more = time.perf_counter() - began, _downloaded(requests) - before
-    print(f"First credit after {seconds:.1f} s. The page is {before:,} bytes, and the click {more:,} more.")
+        page.wait_for_timeout(1000 * PANEL_SECONDS)
+        speed = float(figures.filter(has_text="a second").locator("dd").inner_text().removesuffix(" million"))
+    return Visit(seconds, speed, before / 1000, more / 1000)
+
+
+def compare_visits(browser: Browser, urls: dict[str, str], rounds: int) -> None:
+    """The versions take turns, so that each meets the same noise."""
+    visits = [[visit(browser, url) for url in urls.values()] for _ in range(rounds)]
+    for name, own in zip(urls, zip(*visits, strict=True), strict=True):
+        print(name)
+        for field, values in zip(Visit._fields, zip(*own, strict=True), strict=True):
+            print(
+                f"  {field.replace('_', ' ')}: {median(values):.3g} ({min(values):.3g} to {max(values):.3g})"
+            )
+
+
+@contextmanager
+def coordinator(version: versions.Version, home: Path) -> Iterator[str]:
+    """Its URL, once it has an engine to serve."""
+    serve = [sys.executable, "-P", "-m", "beggar_coordinator", "serve", "--port", "0", "--home", str(home)]
+    with subprocess.Popen(
+        serve, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=version.environment
+    ) as server:
+        try:
+            url = re.findall("'(.*)#", server.stdout.readline() if server.stdout else "")[0]
+            httpx.get(f"{url}volunteer/{PLAIN}", timeout=None, trust_env=False).raise_for_status()
+            yield url
+        finally:
+            server.terminate()
 
 
 def speeds(page: Page, baseline: Callable[[], float], rounds: int) -> None:
@@ -86,22 +125,25 @@ def main(folder: Path) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=Path, metavar="FILE.c")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--visits-only", action="store_true", help="leave out the race with the baseline")
+    versions.add_option(parser)
     arguments = parser.parse_args()
-    baseline = compiled(arguments.baseline, folder) if arguments.baseline else general_engine
-    asyncio.run(compiled_modules())
-    serve = [sys.executable, "-m", "beggar_coordinator", "serve", "--port", "0", "--home", f"{folder}/home"]
-    with subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            url = re.findall("'(.*)#", server.stdout.readline() if server.stdout else "")[0]
-            with sync_playwright() as playwright:
-                chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-                browser = playwright.chromium.launch(executable_path=chromium)
-                first_credit(browser, url)
-                page = browser.new_page()
-                page.goto(url)
-                speeds(page, baseline, arguments.rounds)
-        finally:
-            server.terminate()
+    with ExitStack() as running:
+        urls = {
+            version.name: running.enter_context(coordinator(version, folder / version.name))
+            for version in filter(None, (versions.CURRENT, arguments.beside))
+        }
+        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        browser = running.enter_context(sync_playwright()).chromium.launch(executable_path=chromium)
+        compare_visits(browser, urls, arguments.rounds)
+        if not arguments.visits_only:
+            page = browser.new_page()
+            page.goto(urls[versions.CURRENT.name])
+            speeds(
+                page,
+                compiled(arguments.baseline, folder) if arguments.baseline else general_engine,
+                arguments.rounds,
+            )
 
 
 if __name__ == "__main__":
