@@ -13,8 +13,8 @@ from beggar_client.commands.terminal import watch_terminal
 from beggar_client.network.address import Address
 from beggar_client.settings.layers import Layers
 from beggar_client.volunteer.home import Home
-from beggar_client.volunteer.local_coordinator import LocalCoordinator
 from beggar_client.volunteer.progress_log import log_progress
+from beggar_client.volunteer.solo import SoloProject
 from beggar_client.volunteer.volunteer import Volunteer
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class SessionPlan(NamedTuple):
 
 
 async def run_session(
-    home: Home, settings: Layers, project: Address | LocalCoordinator, plan: SessionPlan
+    home: Home, settings: Layers, project: Address | SoloProject, plan: SessionPlan
 ) -> None:
     if plan.headless:
         if sys.stderr is None:
@@ -62,15 +62,19 @@ async def run_session(
     else:
         watch_terminal(stopper.stop)
         display = BeggarApp(volunteer, events).show_until_stopped()
-    address = asyncio.sleep(0, project) if isinstance(project, Address) else project.watch(volunteer.fail)
+    address = (
+        project.address(volunteer.notices, volunteer.fail)
+        if isinstance(project, SoloProject)
+        else asyncio.sleep(0, project)
+    )
     showing = asyncio.create_task(display)
     showing.add_done_callback(volunteer.stop_with)
     try:
-        await volunteer.run(address, is_local=isinstance(project, LocalCoordinator))
+        await volunteer.run(address, is_local=isinstance(project, SoloProject))
     finally:
         stopper.has_stopped.set()
         if plan.headless:
             showing.cancel()
         await asyncio.wait([showing])
-        if isinstance(project, LocalCoordinator):
+        if isinstance(project, SoloProject):
             project.stop()

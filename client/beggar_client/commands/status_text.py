@@ -52,6 +52,8 @@ def _rows(report: Report) -> Iterator[tuple[str, str]]:
         yield "Project", "your own, from `beggar solo`"
     else:
         yield "Project", f"{report['project_name']}  {report['project'] or 'none joined'}".lstrip()
+    for number, command in enumerate(report["invitations"]):
+        yield "" if number else "To join", command
     if report["connection"]:
         yield "Network", report["connection"].partition(" to http")[0]
     if not report["heard"]:

@@ -35,26 +35,28 @@ def volunteer_options(command: Command) -> Command:
 
 
 def _volunteer(
-    project: Address | int,
+    project: Address | None,
     home: Path,
     headless: bool,
     units: int | None,
     seconds: float | None,
     cluster: str | None = None,
     is_join: bool = False,
+    host: str | None = None,
+    port: int | None = None,
     **flags: Any,
 ) -> None:
-    """`project` is a coordinator's address, or the port for one on this machine."""
+    """`project` is a coordinator's address, or None for one on this machine, at `host` and `port`."""
     import asyncio
 
-    from beggar_client.volunteer.home import Home
-    from beggar_client.volunteer.local_coordinator import LocalCoordinator
+    from beggar_client.volunteer.home import Home, SoloOptions
     from beggar_client.volunteer.priority import lower_priority
+    from beggar_client.volunteer.solo import SoloProject
 
     headless = headless or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     settings = open_settings(home, flags)
     # Batch jobs share a home. At a terminal, a second client is more likely a slip.
-    opened = Home(home, may_share=headless and isinstance(project, Address))
+    opened = Home(home, may_share=headless and project is not None)
     if profile := given({key: flags[key] for key in ("name", "team")}):
         settings.save(profile)
     if is_join:
@@ -62,7 +64,9 @@ def _volunteer(
     if settings.current.low_priority:
         lower_priority()
     # The coordinator starts before the slow imports, so that both load at the same time.
-    joined = project if isinstance(project, Address) else LocalCoordinator(home / "coordinator", project)
+    joined = project or SoloProject(
+        opened, SoloOptions(host=host, port=port, flags=settings.overrides, cluster=cluster)
+    )
 
     from beggar_client.commands.session import SessionPlan, run_session
 
@@ -71,13 +75,16 @@ def _volunteer(
 
 
 @click.command()
+@click.option("--host", help="Let other machines join at this address; 0.0.0.0 is all.  [default: 127.0.0.1]")
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, help="The coordinator's.  [default: a free one]"
+    "--port",
+    type=click.IntRange(0, 65535),
+    help="The coordinator's.  [default: a free one; with --host, the same each time]",
 )
 @volunteer_options
-def solo(port: int, **options: Any) -> None:
+def solo(**options: Any) -> None:
     """Run a coordinator and a volunteer on this machine."""
-    _volunteer(port, **options)
+    _volunteer(None, **options)
 
 
 @click.command()
@@ -95,7 +102,7 @@ def resume(home: Path, **options: Any) -> None:
     from beggar_client.volunteer.home import read_memory
 
     url = read_memory(home).last_joined
-    _volunteer(Address.parse(url) if url else 0, home, **options)
+    _volunteer(Address.parse(url) if url else None, home, **options)
 
 
 @click.command("settings")
@@ -131,18 +138,27 @@ def settings_command(home: Path, as_json: bool, **flags: Any) -> None:
 def service(url: str | None, home: Path, manager: str) -> None:
     """Print what starts Beggar in the background.
 
-    It joins URL, or the project last joined, with the settings that `join` was last given.
-    How to install it goes to standard error.
+    It joins URL, or runs `solo` if URL is that word; with neither, it does whichever you did last.
+    It keeps the options that you last gave that command. How to install it goes to standard error.
     """
     from beggar_client.volunteer.home import read_memory
 
     memory = read_memory(home)
-    if not (url := url or memory.last_joined):
-        raise InputError("name a project's URL, or join one first")
-    command = [sys.executable, "-m", "beggar_client", "join", str(Address.parse(url))]
-    flags = memory.last_flags | {"paused": None}  # or it would never search
-    command += ["--headless", "--home", str(home.resolve()), *as_flags(flags)]
-    command += ["--cluster", memory.last_cluster] if memory.last_cluster else []
+    if not url and (memory.solo_ran_last or not memory.last_joined) and (home / "coordinator").exists():
+        url = "solo"
+    if url == "solo":
+        last = memory.last_solo
+        words, flags = ["solo"], last.flags
+        options = {"--host": last.host, "--port": last.port, "--cluster": last.cluster}
+    elif url := url or memory.last_joined:
+        words, flags = ["join", str(Address.parse(url))], memory.last_flags
+        options = {"--cluster": memory.last_cluster}
+    else:
+        raise InputError("name a project's URL, or `solo` for your own; or run `join` or `solo` first")
+    flags = flags | {"paused": None}  # or it would never search
+    command = [sys.executable, "-m", "beggar_client", *words, "--headless", "--home", str(home.resolve())]
+    command += as_flags(flags)
+    command += [word for flag, value in options.items() if value for word in (flag, str(value))]
     text, advice = service_files.WRITERS[manager](command, open_settings(home, flags).current.low_priority)
     click.echo(text)
     click.echo(advice, err=True)

@@ -34,7 +34,7 @@ class BeggarApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "Beggar"
     ENABLE_COMMAND_PALETTE = False
-    AUTO_FOCUS = "Welcome Input, #longest"
+    AUTO_FOCUS = "WelcomeScreen Input, #longest"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [

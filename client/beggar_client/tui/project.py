@@ -32,6 +32,8 @@ def _paragraphs(notices: Notices, home: Path) -> Iterator[Text]:
         yield Text(about.description)
     facts = {"Address": status.project, "Contact": about.contact, "Your page": notices.own_page}
     yield Text("\n").join(_labelled(label, text) for label, text in facts.items() if text)
+    if status.invitations:
+        yield Text.assemble(("Other machines can join with:\n", "dim"), "\n".join(status.invitations))
     if status.upgrade:
         yield Text(status.upgrade, "yellow")
     yield from (Text(statements.advice(path), "bold green") for path in statements.saved(home))

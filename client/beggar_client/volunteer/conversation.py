@@ -84,6 +84,7 @@ class Conversation:
 
         def note(memory: Memory) -> None:
             memory.told[pin] = _profile(identity)
+            memory.solo_ran_last = is_local
             if not is_local:
                 memory.last_joined, memory.pins[url] = url, pin
 

@@ -26,6 +26,15 @@ def _new_machine() -> str:
     return secrets.token_hex(16)
 
 
+class SoloOptions(BaseModel):
+    """What `beggar solo` was given, which a service repeats."""
+
+    host: str | None = None
+    port: int | None = None
+    flags: dict[str, Any] = Field(default_factory=dict)  # its settings
+    cluster: str | None = None
+
+
 class Memory(BaseModel):
     """What a home remembers. Each further seat has one too, of which only `machine` and `place` count."""
 
@@ -38,6 +47,9 @@ class Memory(BaseModel):
     last_joined: str | None = None
     last_flags: dict[str, Any] = Field(default_factory=dict)  # the settings given to the last `join`
     last_cluster: str | None = None  # and its --cluster
+    last_solo: SoloOptions = Field(default_factory=SoloOptions)
+    solo_ran_last: bool = False  # since any project was joined
+    solo_port: int = 0  # the one at which other machines know it
     pins: dict[str, str] = Field(default_factory=dict)  # each coordinator's fingerprint, by URL
     told: dict[str, dict[str, str]] = Field(default_factory=dict)  # the name and team sent, by fingerprint
     imported_profile: dict[str, str] = Field(default_factory=dict)  # it counts as told to every project

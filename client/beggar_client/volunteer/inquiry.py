@@ -54,6 +54,7 @@ def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
         "project": status.project,
         "project_name": status.project_name,
         "solo": status.is_solo,
+        "invitations": status.invitations if running else [],
         "page": status.project and Address(status.project).page_of(status.volunteer),
         "volunteer": status.volunteer or None,
         **status.model_dump(include={"name", "credit", "rank", "volunteers", "heard"}),

@@ -22,8 +22,9 @@ _OPERATORS = "BEGGAR_COORDINATOR_"  # such settings are meant for a public proje
 class LocalCoordinator:
     """It stops when its standard input closes, so it never outlives this process."""
 
-    def __init__(self, home: Path, port: int) -> None:
+    def __init__(self, home: Path, port: int, host: str | None = None) -> None:
         options = ["--home", str(home), "--port", str(port), "--unit-seconds", str(_UNIT_SECONDS)]
+        options += [f"--host={host}"] if host else []
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "beggar_coordinator", "serve", *options, "--solo"],
             env={name: text for name, text in os.environ.items() if not name.startswith(_OPERATORS)},

@@ -98,9 +98,14 @@ class Notices:
         """What the project said last time stands until it answers."""
         saved = Status.load(self._home)
         if (saved.project, saved.volunteer) == (url, self.volunteer):
-            now = self.status.model_dump(include={"connection", "paused", "deals_per_second"})
+            now = self.status.model_dump(include={"connection", "paused", "deals_per_second", "invitations"})
             self.status = saved.model_copy(update=now)
         self.status.project, self.status.is_solo = url, is_solo
+
+    def invite(self, addresses: list[Address]) -> None:
+        self.status.invitations = [f'beggar join "{address}"' for address in addresses]
+        for command in self.status.invitations:
+            log.info("Other machines can join with: %s", command)
 
     def went_online(self, url: str, welcome: Welcome) -> None:
         if self.status.connection != f"Connected to {url}":

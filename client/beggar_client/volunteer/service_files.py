@@ -14,7 +14,8 @@ def _systemd(command: list[str], is_low_priority: bool) -> tuple[str, str]:
     weight = "CPUWeight=1\n" if is_low_priority else ""  # a nice value counts only within a control group
     unit = (
         "[Unit]\nDescription=Beggar volunteer client\n\n"
-        f"[Service]\nExecStart={words}\n{weight}Restart=on-failure\nRestartSec=60\n\n"
+        f"[Service]\nExecStart={words}\n{weight}Restart=on-failure\nRestartSec=60\n"
+        "KillMode=mixed\n\n"  # only the client is told to stop, as it needs solo's coordinator until the end
         "[Install]\nWantedBy=default.target"
     )
     return unit, (

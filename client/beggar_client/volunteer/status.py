@@ -35,6 +35,7 @@ class Status(BaseModel):
     deals_per_second: float = 0.0
     counts: str = "deals"  # what that speed is of: building loops plays no deals
     workers: list[dict[str, Any]] = []  # of its cluster
+    invitations: list[str] = []  # the commands by which other machines join its own project
 
     # As the coordinator last said
     heard: float | None = None  # when
