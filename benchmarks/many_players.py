@@ -58,7 +58,7 @@ def from_the_record(players: int) -> bool:
 def walking_gain(seeds: int) -> bool:
     """Slices are searched as a volunteer's are, and some again without walks, to learn what those cost."""
     setup, by_search, by_walking = Setup(KNOCKOUT, 3), set[str](), set[str]()
-    searcher, plain_seconds, walking_seconds, thresholds = best_searcher(setup), 0.0, 0.0, []
+    searcher, plain_seconds, walking_seconds, thresholds = best_searcher(setup), 0.0, 0.0, list[float]()
 
     def walk(finds: list[Find]) -> None:
         games = sorted((find for find in finds if not find.is_loop), key=lambda find: -find.cards)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from beggar.engine.families.family import walk
 from beggar.game.cards import read_deal, write_deal
 from beggar.game.reference import play
 from beggar.game.rules import Setup
@@ -65,6 +66,15 @@ def test_the_real_client_sends_relatives_which_the_coordinator_proves(processes,
     cheat.says("earned nothing: .*is not in the family of seed")
     assert cheat.stop() == coordinator.stop() == 0
     assert_books_balance(coordinator.sql)
+
+
+def test_a_cycle_is_a_find_for_each_number_of_players(coordinator):
+    coordinator.command("campaign", "add", "--rules", "knockout", "--players", 4)
+    three = "J----K--A-----Q-A-/A-Q-J-K---K-----J/Q--------J-AKQ---"
+    four = walk(play(read_deal(three), "knockout"), players=4).best
+    for deal in (three, write_deal(four.deal)):
+        assert call(f"{coordinator.url}/api/games", {"deal": deal})[1]["listing"]
+    assert coordinator.sql("SELECT campaign, family FROM finds") == [(2, four.family), (3, four.family)]
 
 
 def test_no_relative_is_sent_to_a_coordinator_that_would_call_it_a_fault():

@@ -83,9 +83,10 @@ def note_loop(
     now: float,
     submitter: str | None = None,
 ) -> None:
-    """`game` is a replayed loop. A cycle is noted once, whichever campaign meets it."""
-    sql = "SELECT 1 FROM finds CROSS JOIN campaigns ON id = campaign WHERE family = ? AND rules = ?"
-    if not store.value(sql, game.family, campaign.rules):
+    """`game` is a replayed loop. A cycle is noted once for as many players, whichever campaign meets it."""
+    sql = """SELECT 1 FROM finds CROSS JOIN campaigns ON id = campaign
+        WHERE family = ? AND rules = ? AND players = ?"""
+    if not store.value(sql, game.family, campaign.rules, campaign.players):
         _note(store, Kind.LOOP, campaign, volunteer, game, now, submitter)
 
 

@@ -45,8 +45,8 @@ def longer_relatives(
 
     Give each one's cards, or 0, and its row. The walks share a budget, so the most promising come first.
     """
-    walker = knockout if setup.rules == KNOCKOUT else classic
-    return walker.longer_relatives(setup, start, offsets, cards, to_beat)
+    walk_each = knockout.longer_relatives if setup.rules == KNOCKOUT else classic.longer_relatives
+    return walk_each(setup, start, offsets, cards, to_beat)
 
 
 def _checked(game: Game, budget: int | None, players: int | None) -> tuple[int, int]:

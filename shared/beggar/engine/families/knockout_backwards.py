@@ -146,7 +146,8 @@ def _possible_players(walk: Walk, depth: int) -> int:
     marks = walk.marks
     has_brought_back = marks[_PLAYERS_IN] > marks[_ROOT_PLAYERS]
     may_bring_back = marks[_PLAYERS_IN] < marks[_PLAYERS] and (has_brought_back or depth >= marks[_BAND_FROM])
-    return _STAYED_IN * (has_brought_back or depth + 1 < marks[_BAND_TO]) + _WENT_OUT * may_bring_back
+    may_go_deeper = has_brought_back or depth + 1 < marks[_BAND_TO]
+    return int(_STAYED_IN * may_go_deeper + _WENT_OUT * may_bring_back)
 
 
 @inline
