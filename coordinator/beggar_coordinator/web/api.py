@@ -31,6 +31,7 @@ from beggar_coordinator.web.gate import Gate, network_of
 _MAX_BODY = 4096
 _MAX_SUBMISSIONS_WAITING = 32
 Model = TypeVar("Model", bound=BaseModel)
+_Reader = Callable[[Store, Request], Json | Response]
 
 
 class ApiError(Exception):
@@ -40,12 +41,12 @@ class ApiError(Exception):
 
 
 def _time(text: str, days_in_a_date: int = 0) -> float:
+    """Unix seconds, from those or from ISO 8601."""
     try:
         return float(text)
     except ValueError:
-        moment = datetime.fromisoformat(text) + timedelta(
-            days=days_in_a_date * (len(text) == len("2000-01-01"))
-        )
+        is_date = len(text) == len("2000-01-01")
+        moment = datetime.fromisoformat(text) + timedelta(days=days_in_a_date * is_date)
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
@@ -109,9 +110,8 @@ def _checked(check: Callable[[], Model]) -> Model:
 
 
 def _query(model: type[Model], request: Request) -> Model:
-    return _checked(
-        lambda: model.model_validate({key: text for key, text in request.query_params.items() if text})
-    )
+    given = {key: text for key, text in request.query_params.items() if text}
+    return _checked(lambda: model.model_validate(given))
 
 
 def _page(name: str, rows: list[Json], query: _Page, count: Callable[[], int]) -> Json:
@@ -142,26 +142,89 @@ def _route(path: str, answer: Callable[[Request], Awaitable[Json | Response]], m
     return Route(path, endpoint, methods=[method])
 
 
+def _games(store: Store, request: Request) -> Json:
+    query = _query(_GameQuery, request)
+    filters = query.model_dump(exclude={"limit", "offset", "status", "sort"}, exclude_none=True)
+    are_loops = query.status == "loop"
+    rows = game_lists.search(store, filters, are_loops, query.sort, query.limit, query.offset)
+    count = partial(game_lists.count_matching, store, filters, are_loops)
+    return _page("games", [each.as_json() for each in rows], query, count)
+
+
+def _volunteers(store: Store, request: Request) -> Json:
+    query = _query(_VolunteerQuery, request)
+    filters = query.model_dump(include={"team", "name", "search"})
+    rows = tallies.volunteers(store, query.limit, query.offset, query.sort, **filters)
+    count = partial(tallies.count_with_credit, store, **filters)
+    as_list = scoreboard.member_list if query.team else scoreboard.volunteer_list
+    return _page("volunteers", as_list(store, rows, time.time()), query, count)
+
+
+def _volunteer(store: Store, request: Request) -> Json:
+    if not (volunteer := tallies.find(store, request.path_params["id"])):
+        raise ApiError(404, "not_found", "there is no such volunteer")
+    now = time.time()
+    return scoreboard.volunteer_page(store, volunteer, ranks.current(store, now), now)
+
+
+def _teams(store: Store, request: Request) -> Json:
+    query = _query(_TeamQuery, request)
+    rows = tallies.teams(store, query.limit, query.offset, query.sort, query.name)
+    count = partial(tallies.count_teams, store, query.name)
+    return _page("teams", scoreboard.team_list(store, rows, time.time()), query, count)
+
+
+def _team(store: Store, request: Request) -> Json:
+    if not (team := tallies.find_team(store, _query(_OneTeam, request).name)):
+        raise ApiError(404, "not_found", "there is no such team")
+    now = time.time()
+    return scoreboard.team_page(store, team, ranks.of_teams(store, now), now)
+
+
+def _challenges(store: Store, _: Request) -> Json:
+    return {"challenges": challenge_reports.summaries(store)}
+
+
+def _challenge(store: Store, request: Request) -> Json:
+    if not (challenge := challenges.find(store, request.path_params["id"])):
+        raise ApiError(404, "not_found", "there is no such challenge")
+    return challenge_reports.page(store, challenge, time.time())
+
+
+def _download(store: Store, _: Request, file: str) -> Response:
+    data = downloads.read(store, file, time.time())
+    return Response(data, media_type="text/csv" if file.endswith(".csv") else "application/json")
+
+
+# The routes that only read the database
+_READERS: dict[str, _Reader] = {
+    "/api/games": _games,
+    "/api/volunteers": _volunteers,
+    "/api/volunteers/{id}": _volunteer,
+    "/api/teams": _teams,
+    "/api/team": _team,
+    "/api/challenges": _challenges,
+    "/api/challenges/{id}": _challenge,
+    **{f"/{file}": partial(_download, file=file) for file in downloads.FILES},
+}
+
+
 class Api:
     def __init__(self, service: Service, gate: Gate) -> None:
         self._service, self._gate, self._waiting = service, gate, 0
 
     def routes(self) -> list[Route]:
         return [
-            _route("/api/games", self._games),
+            *(_route(path, partial(self._browse, read)) for path, read in _READERS.items()),
             _route("/api/games", self._submit, "POST"),
-            _route("/api/volunteers", self._volunteers),
-            _route("/api/volunteers/{id}", self._volunteer),
-            _route("/api/teams", self._teams),
-            _route("/api/team", self._team),
-            _route("/api/challenges", self._challenges),
-            _route("/api/challenges/{id}", self._challenge),
             _route("/api/project", self._project),
-            _route("/project.json", self._project),  # these are where an export has them
-            *(_route(f"/{file}", partial(self._download, file)) for file in downloads.FILES),
+            _route("/project.json", self._project),  # where an export has it
             _route(f"/{feed.FILE}", self._feed),
             _route("/api/{rest:path}", self._missing),
         ]
+
+    async def _browse(self, read: _Reader, request: Request) -> Json | Response:
+        return await self._service.store.browse(read, request)
 
     async def _missing(self, _: Request) -> Json:
         raise ApiError(404, "not_found", "there is no such route")
@@ -177,75 +240,6 @@ class Api:
             feed.atom, self._service.key.fingerprint, project_url(request), time.time()
         )
         return Response(data, media_type=feed.MEDIA_TYPE)
-
-    async def _games(self, request: Request) -> Json:
-        query = _query(_GameQuery, request)
-        filters = query.model_dump(exclude={"limit", "offset", "status", "sort"}, exclude_none=True)
-        are_loops = query.status == "loop"
-
-        def page(store: Store) -> Json:
-            rows = game_lists.search(store, filters, are_loops, query.sort, query.limit, query.offset)
-            count = partial(game_lists.count_matching, store, filters, are_loops)
-            return _page("games", [each.as_json() for each in rows], query, count)
-
-        return await self._service.store.browse(page)
-
-    async def _volunteers(self, request: Request) -> Json:
-        query = _query(_VolunteerQuery, request)
-        filters = query.model_dump(include={"team", "name", "search"})
-
-        def page(store: Store) -> Json:
-            rows = tallies.volunteers(store, query.limit, query.offset, query.sort, **filters)
-            count = partial(tallies.count_with_credit, store, **filters)
-            as_list = scoreboard.member_list if query.team else scoreboard.volunteer_list
-            return _page("volunteers", as_list(store, rows, time.time()), query, count)
-
-        return await self._service.store.browse(page)
-
-    async def _teams(self, request: Request) -> Json:
-        query = _query(_TeamQuery, request)
-
-        def page(store: Store) -> Json:
-            rows = tallies.teams(store, query.limit, query.offset, query.sort, query.name)
-            count = partial(tallies.count_teams, store, query.name)
-            return _page("teams", scoreboard.team_list(store, rows, time.time()), query, count)
-
-        return await self._service.store.browse(page)
-
-    async def _team(self, request: Request) -> Json:
-        name = _query(_OneTeam, request).name
-
-        def page(store: Store) -> Json:
-            if not (team := tallies.find_team(store, name)):
-                raise ApiError(404, "not_found", "there is no such team")
-            now = time.time()
-            return scoreboard.team_page(store, team, ranks.of_teams(store, now), now)
-
-        return await self._service.store.browse(page)
-
-    async def _challenges(self, _: Request) -> Json:
-        return {"challenges": await self._service.store.browse(challenge_reports.summaries)}
-
-    async def _challenge(self, request: Request) -> Json:
-        def page(store: Store) -> Json:
-            if not (challenge := challenges.find(store, request.path_params["id"])):
-                raise ApiError(404, "not_found", "there is no such challenge")
-            return challenge_reports.page(store, challenge, time.time())
-
-        return await self._service.store.browse(page)
-
-    async def _download(self, file: str, _: Request) -> Response:
-        data = await self._service.store.browse(downloads.read, file, time.time())
-        return Response(data, media_type="text/csv" if file.endswith(".csv") else "application/json")
-
-    async def _volunteer(self, request: Request) -> Json:
-        def page(store: Store) -> Json:
-            if not (volunteer := tallies.find(store, request.path_params["id"])):
-                raise ApiError(404, "not_found", "there is no such volunteer")
-            now = time.time()
-            return scoreboard.volunteer_page(store, volunteer, ranks.current(store, now), now)
-
-        return await self._service.store.browse(page)
 
     async def _read_body(self, request: Request) -> bytes:
         body, too_large = b"", ApiError(413, "too_large", f"a submission has at most {_MAX_BODY} bytes")
