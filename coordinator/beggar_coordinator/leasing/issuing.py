@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from math import ceil
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from beggar.protocol.codec import ProtocolError
 from beggar.protocol.messages import CAMPAIGN_SEEDS, EARLY_STEP, Unit, Wait, seed_bytes
@@ -24,25 +24,25 @@ _EXPIRED_AT_ONCE = 32  # after a long outage there may be a whole fleet's
 _EARLY_STEPS = 8  # with these, a second's work can be checked even in a unit that takes a day
 
 
-def as_message(store: Store, unit: Lease) -> Unit:
-    campaign = campaigns.get(store, unit.campaign)
-    return Unit.model_validate(
-        {
-            "id": unit.id,
-            "campaign": campaign.id,
-            "volunteer": unit.volunteer,
-            "machine": volunteers.machine_token(store, unit.machine),
-            "rules": campaign.rules,
-            "players": campaign.players,
-            "deck": campaign.setup.deck.counts,
-            "deal_function": campaign.deal_function,
-            "start": seed_bytes(int(campaign.base_seed) + unit.start),
-            "count": unit.count,
-            "threshold": unit.threshold,
-            "seconds": unit.expires - unit.issued,
-            **kind_of_campaign(campaign).unit_fields(store, campaign, unit.start),
-        }
+def unit_at(store: Store, campaign: Campaign, start: int, **lease: Any) -> Unit:
+    """A campaign's unit from this offset. `lease` has the fields that say whose it is, and how large."""
+    return Unit(
+        campaign=campaign.id,
+        rules=campaign.rules,
+        players=campaign.players,
+        deck=campaign.setup.deck.counts,  # type: ignore[arg-type]
+        deal_function=campaign.deal_function,
+        start=seed_bytes(int(campaign.base_seed) + start),
+        **kind_of_campaign(campaign).unit_fields(store, campaign, start),
+        **lease,
     )
+
+
+def as_message(store: Store, unit: Lease) -> Unit:
+    machine = volunteers.machine_token(store, unit.machine)
+    whose = {"id": unit.id, "volunteer": unit.volunteer, "machine": machine}
+    size = {"count": unit.count, "threshold": unit.threshold, "seconds": unit.expires - unit.issued}
+    return unit_at(store, campaigns.get(store, unit.campaign), unit.start, **whose, **size)
 
 
 class _Fit(NamedTuple):

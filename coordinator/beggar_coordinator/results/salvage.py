@@ -6,11 +6,12 @@ The client deletes it on its receipt, so first its longest claims are played sin
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from beggar.protocol.messages import MAX_RELATIVES, Result, Unit
 from beggar.work.kind import Verdict
 from beggar_coordinator.kinds.registry import kind_of_campaign
+from beggar_coordinator.leasing.issuing import unit_at
 from beggar_coordinator.results.replay import replay
 from beggar_coordinator.store import campaigns, games
 from beggar_coordinator.store.campaigns import Campaign
@@ -21,30 +22,12 @@ _GAMES_PLAYED, _LOOPS_PLAYED, _FALSE_CLAIMS = 16, 4, 3
 
 
 class Salvage(NamedTuple):
+    """A result that is worth looking through."""
+
     campaign: Campaign
-    volunteer: str
+    unit: Unit  # the one that the result would answer
     result: Result
     least_cards: int  # a shorter game is not worth playing
-    unit_fields: dict[str, Any]
-
-    def _as_unit(self) -> Unit:
-        """The unit that the result would answer."""
-        result, setup = self.result, self.campaign.setup
-        return Unit(
-            id=result.unit,
-            campaign=self.campaign.id,
-            volunteer=self.volunteer,
-            machine=result.machine,
-            rules=setup.rules,
-            players=setup.players,
-            deck=setup.deck.counts,  # type: ignore[arg-type]
-            deal_function=self.campaign.deal_function,
-            start=result.start,
-            count=result.count,
-            threshold=1,
-            seconds=0,
-            **self.unit_fields,
-        )
 
     def _claims(self) -> Iterator[Result]:
         """Each as a result of its own: the longest games first, and then a few loops."""
@@ -68,9 +51,9 @@ class Salvage(NamedTuple):
 
     def play(self) -> Verdict:
         """What proved true. It needs no database."""
-        unit, found, false_claims = self._as_unit(), Verdict(), 0
+        found, false_claims = Verdict(), 0
         for claim in self._claims():
-            verdict = replay(unit, claim, self.least_cards)
+            verdict = replay(self.unit, claim, self.least_cards)
             found.games.extend(verdict.games)
             found.loops.update(verdict.loops)
             if (false_claims := false_claims + bool(verdict.fault)) == _FALSE_CLAIMS:
@@ -83,10 +66,10 @@ class Salvage(NamedTuple):
         own = [
             game
             for game in found.games
-            if games.first_finder(store, keeper.id, game.family) in (None, self.volunteer)
+            if games.first_finder(store, keeper.id, game.family) in (None, self.unit.volunteer)
         ]
         verdict = replace(found, games=own)
-        kind_of_campaign(self.campaign).keep_finds(store, keeper, self.volunteer, verdict, now)
+        kind_of_campaign(self.campaign).keep_finds(store, keeper, self.unit.volunteer, verdict, now)
 
 
 def plan(store: Store, volunteer: str, result: Result, is_refuted: bool) -> Salvage | None:
@@ -97,8 +80,10 @@ def plan(store: Store, volunteer: str, result: Result, is_refuted: bool) -> Salv
     first = int.from_bytes(result.start, "big")
     if not (result.count and (campaign := campaigns.holding(store, range(first, first + result.count)))):
         return None
-    fields = kind_of_campaign(campaign).unit_fields(store, campaign, first - int(campaign.base_seed))
+    whose = {"id": result.unit, "volunteer": volunteer, "machine": result.machine}
+    offset = first - int(campaign.base_seed)
+    unit = unit_at(store, campaign, offset, **whose, count=result.count, threshold=1, seconds=0)
     if not is_refuted:
-        return Salvage(campaign, volunteer, result, games.least_listed(store, campaign.id), fields)
+        return Salvage(campaign, unit, result, games.least_listed(store, campaign.id))
     best = games.longest(store, campaign.id, 1)
-    return Salvage(campaign, volunteer, result, best[0].game.cards + 1, fields) if best else None
+    return Salvage(campaign, unit, result, best[0].game.cards + 1) if best else None
