@@ -38,6 +38,10 @@ def _limit(name: str, kind: click.ParamType[Any], help_text: str) -> Callable[[C
     return setting(f"--{name}", type=kind, default=default, show_default=True, help=help_text)
 
 
+def _choice(flag: str, default: str, words: list[str], help_text: str) -> Callable[[Command], Command]:
+    return setting(flag, type=click.Choice(words, False), default=default, show_default=True, help=help_text)
+
+
 def _networks(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
     networks = tuple(" ".join(given).replace(",", " ").split())
     for network in networks:
@@ -62,20 +66,8 @@ def _version(_context: click.Context, _option: click.Parameter, given: str | Non
 
 def _shared_options(command: Command) -> Command:
     for option in (
-        setting(
-            "--log-level",
-            type=click.Choice(["debug", "info", "warning", "error"], False),
-            default="info",
-            show_default=True,
-            help="debug logs every unit.",
-        ),
-        setting(
-            "--log-format",
-            type=click.Choice(["text", "json"], False),
-            default="text",
-            show_default=True,
-            help="json gives an object a line.",
-        ),
+        _choice("--log-level", "info", ["debug", "info", "warning", "error"], "debug logs every unit."),
+        _choice("--log-format", "text", ["text", "json"], "json gives an object a line."),
         setting(
             "--replay-threads",
             type=click.IntRange(1, 256),

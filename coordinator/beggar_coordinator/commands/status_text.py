@@ -1,19 +1,19 @@
 """Operators' reports as lines for a terminal."""
 
-import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from beggar.game.notation import parse_deck
 from beggar.game.rules import Setup
 from beggar.text import counted, public_name, short_number, short_time
+from beggar_coordinator.reports.formats import plain_time
 
 Json = dict[str, Any]
 _SET_ASIDE_SHOWN = 10
 
 
 def _when(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(moment)) if moment else "never"
+    return plain_time(moment) if moment else "never"
 
 
 def _setup(report: Json) -> Setup:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from beggar.cli_support.options import Command, json_option
+from beggar.cli_support.options import Command, Words, json_option
 from beggar.errors import InputError
 from beggar.text import MAX_NAME, counted, harmless
 from beggar_coordinator.commands.options import home_option, log_action, open_store
@@ -18,17 +18,9 @@ from beggar_coordinator.commands.status_text import profile_line, volunteer_line
 if TYPE_CHECKING:
     from beggar_coordinator.store.database import Store
 
-_MAX_REASON = 200
-
 
 def _about_one(command: Command) -> Command:
     return click.argument("who")(home_option(json_option(command)))
-
-
-def _text(text: str, what: str, limit: int = MAX_NAME) -> str:
-    if len(text := harmless(text)) > limit:
-        raise InputError(f"{what} may have at most {limit} characters")
-    return text
 
 
 @contextmanager
@@ -82,8 +74,8 @@ def show(who: str, home: Path, as_json: bool) -> None:
 
 @volunteer.command()
 @_about_one
-@click.argument("name", required=False)
-@click.option("--team", help="Change their team; '' for none.")
+@click.argument("name", type=Words(MAX_NAME), required=False)
+@click.option("--team", type=Words(MAX_NAME), help="Change their team; '' for none.")
 def rename(who: str, name: str | None, team: str | None, home: Path, as_json: bool) -> None:
     """Change a volunteer's name or team. They can change it again."""
     from beggar_coordinator.store import profiles, teams
@@ -92,9 +84,9 @@ def rename(who: str, name: str | None, team: str | None, home: Path, as_json: bo
         raise InputError("give a new NAME, or --team")
     with _change(home, who, as_json, "rename") as (store, chosen):
         if name is not None:
-            profiles.set_name(store, chosen, _text(name, "a name"))
+            profiles.set_name(store, chosen, name)
         if team is not None:
-            teams.join(store, chosen, _text(team, "a team"), time.time())
+            teams.join(store, chosen, team, time.time())
 
 
 @volunteer.command()
@@ -119,13 +111,12 @@ def unhide(who: str, home: Path, as_json: bool) -> None:
 
 @volunteer.command()
 @_about_one
-@click.option("--reason", default="", help="The volunteer is told this.")
+@click.option("--reason", type=Words(200), default="", help="The volunteer is told this.")
 @click.option("--take-back", is_flag=True, help="Also take back the past week's credit, and search it again.")
 def ban(who: str, reason: str, take_back: bool, home: Path, as_json: bool) -> None:
     """Refuse a volunteer's key, and free their leases."""
     from beggar_coordinator.admin import moderation
 
-    reason = _text(reason, "a reason", _MAX_REASON)
     with _change(home, who, as_json, "ban --take-back" if take_back else "ban", reason) as (store, chosen):
         taken = moderation.ban(store, chosen, reason, take_back, time.time())
     if take_back:

@@ -34,7 +34,7 @@ def statistics_files(store: Store, now: float) -> dict[str, bytes]:
         recent = _in_credits(tallies.rate(row.recent, now))
         return {"total_credit": _in_credits(row.credit), "expavg_credit": recent, "expavg_time": int(now)}
 
-    forgotten, teams = tallies.forgotten_ids(store), tallies.teams(store, -1)
+    forgotten, teams = {each.id for each in tallies.forgotten_since(store, 0)}, tallies.teams(store, -1)
     users = sorted(
         (each for each in tallies.volunteers(store, -1) if each.id not in forgotten),
         key=lambda each: each.number,

@@ -71,17 +71,9 @@ def status(store: Store, now: float) -> Json:
 
 
 def profile(one: profiles.Profile) -> Json:
-    return {
-        "id": one.id,
-        "name": one.name,
-        "team": one.team,
-        "credit": one.credit,
-        "created": one.created,
-        "hidden": bool(one.hidden),
-        "forgotten": bool(one.forgotten),
-        "banned": one.ban is not None,
-        "ban_reason": one.ban,
-    }
+    fields = asdict(one) | {"hidden": bool(one.hidden), "forgotten": bool(one.forgotten)}
+    del fields["ban"]
+    return fields | {"banned": one.ban is not None, "ban_reason": one.ban}
 
 
 def profiles_matching(store: Store, text: str) -> list[Json]:

@@ -35,7 +35,7 @@ _SELECT = f"""SELECT {_COLUMNS}, volunteer, found, rules, coalesce(name, {{submi
     coalesce(volunteers.team, '') AS team
     FROM {{table}} AS game CROSS JOIN campaigns ON campaigns.id = campaign
     LEFT JOIN volunteers ON volunteers.id = volunteer """
-_FAMILIES = _SELECT.format(table="families", submitter="submitter")
+_ONLY_OF_VOLUNTEERS = "loops", "personal_bests", "challenge_bests"  # these tables have no `submitter`
 _OWN_PLACES = "campaign = ?1 AND (volunteer IS NULL) = ?2"  # a campaign's submitted rows, or its others
 
 
@@ -54,11 +54,8 @@ class Listing:
 
     def as_json(self) -> dict[str, Any]:
         finder = {"volunteer": self.volunteer, "name": self.name, "team": self.team, "found": self.found}
-        return (
-            self.game.as_json()
-            | finder
-            | {"submitted": not self.volunteer, "published": publisher_of(self.game)}
-        )
+        origin = {"submitted": not self.volunteer, "published": publisher_of(self.game)}
+        return self.game.as_json() | finder | origin
 
 
 def _listing(
@@ -91,11 +88,9 @@ def keep_family(
     With `past_limit`, a loop is listed however many are.
     """
     places = campaign.id, finder.volunteer is None
-    listed = store.value(
-        f"SELECT cards FROM families WHERE {_OWN_PLACES} AND family = ?3", *places, game.family
-    )
-    if listed:
-        has_place = game.cards > listed
+    sql = f"SELECT cards FROM families WHERE {_OWN_PLACES} AND family = ?3"
+    if listed_cards := store.value(sql, *places, game.family):
+        has_place = game.cards > listed_cards
     elif game.is_loop and any(each.volunteer for each in family_rows(store, campaign, game.family)):
         has_place = False
     elif game.is_loop:
@@ -111,7 +106,7 @@ def keep_family(
         finds.note_submitted(store, campaign, finder.submitter or "", game, now)
     elif game.is_loop:
         finds.note_loop(store, campaign, finder.volunteer, game, now)
-    if not listed:
+    if not listed_cards:
         store.run(
             f"""UPDATE families SET submitter = ?4, team = (SELECT team FROM volunteers WHERE id = volunteer)
             WHERE {_OWN_PLACES} AND family = ?3""",
@@ -185,25 +180,27 @@ def keep_challenge_best(store: Store, challenge: int, unit: Lease, games: list[G
         _keep(store, keep, campaigns.get(store, unit.campaign), unit.volunteer, best, now)
 
 
+def listed(store: Store, clauses: str, *values: Any, table: str = "families") -> list[Listing]:
+    """The rows of a table of games that SQL picks. It knows the table as `game`."""
+    submitter = "NULL" if table in _ONLY_OF_VOLUNTEERS else "submitter"
+    return store.rows(_listing, _SELECT.format(table=table, submitter=submitter) + clauses, *values)
+
+
 def challenge_bests(store: Store, challenge: int) -> list[Listing]:
-    sql = _SELECT.format(table="challenge_bests", submitter="NULL") + "WHERE challenge = ? ORDER BY found"
-    return store.rows(_listing, sql, challenge)
+    return listed(store, "WHERE challenge = ? ORDER BY found", challenge, table="challenge_bests")
 
 
 def longest(store: Store, campaign: int, limit: int) -> list[Listing]:
     """Volunteers' own finds, with no submissions."""
     where = "campaign = ? AND winner IS NOT NULL AND (volunteer IS NULL) = 0"
-    return store.rows(
-        _listing, f"{_FAMILIES} WHERE {where} ORDER BY cards DESC, found LIMIT ?", campaign, limit
-    )
+    return listed(store, f"WHERE {where} ORDER BY cards DESC, found LIMIT ?", campaign, limit)
 
 
 def family_rows(store: Store, campaign: Campaign, family: str) -> list[Listing]:
     """A family's rows in every campaign of this one's setup. Games come longest first, and loops oldest."""
     alike = "SELECT id FROM campaigns WHERE (rules, players, deck) = (?, ?, ?)"
     where = f"campaign IN ({alike}) AND family = ? ORDER BY iif(winner, cards, 0) DESC, found"
-    setup = campaign.rules, campaign.players, campaign.deck
-    return store.rows(_listing, f"{_FAMILIES} WHERE {where}", *setup, family)
+    return listed(store, f"WHERE {where}", campaign.rules, campaign.players, campaign.deck, family)
 
 
 def first_finder(store: Store, campaign: int, family: str) -> str | None:
@@ -213,30 +210,17 @@ def first_finder(store: Store, campaign: int, family: str) -> str | None:
     return volunteer
 
 
-def listed(store: Store, clauses: str, *values: Any, table: str = "families") -> list[Listing]:
-    """The families' rows that SQL picks. It knows their table as `game`."""
-    return store.rows(_listing, _SELECT.format(table=table, submitter="submitter") + clauses, *values)
-
-
 def count_listed(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM families"))
 
 
-def _loops(store: Store, where: str, *values: Any) -> list[Listing]:
-    return store.rows(_listing, _SELECT.format(table="loops", submitter="NULL") + f"WHERE {where}", *values)
-
-
-def loops(store: Store, campaign: int, limit: int) -> list[Listing]:
-    return _loops(store, "campaign = ? ORDER BY found LIMIT ?", campaign, limit)
-
-
-def latest_loops(store: Store, campaign: int, limit: int) -> list[Listing]:
-    return _loops(store, "campaign = ? ORDER BY found DESC LIMIT ?", campaign, limit)
+def loops(store: Store, campaign: int, limit: int, order: str = "found") -> list[Listing]:
+    return listed(store, f"WHERE campaign = ? ORDER BY {order} LIMIT ?", campaign, limit, table="loops")
 
 
 def longest_cycles(store: Store, campaign: int, limit: int) -> list[Listing]:
-    """By tricks, as their records are kept."""
-    return _loops(store, "campaign = ? ORDER BY cycle_tricks DESC, found LIMIT ?", campaign, limit)
+    """The loops whose cycles have most tricks, which is how their records are kept."""
+    return loops(store, campaign, limit, "cycle_tricks DESC, found")
 
 
 def count_built_at(store: Store, campaign: int, volunteer: str, time: float | None) -> int:
@@ -261,8 +245,8 @@ def personal_best(store: Store, campaign: int, volunteer: str) -> int:
 
 
 def personal_best_game(store: Store, campaign: int, volunteer: str) -> Listing | None:
-    sql = _SELECT.format(table="personal_bests", submitter="NULL") + "WHERE campaign = ? AND volunteer = ?"
-    return next(iter(store.rows(_listing, sql, campaign, volunteer)), None)
+    bests = listed(store, "WHERE campaign = ? AND volunteer = ?", campaign, volunteer, table="personal_bests")
+    return next(iter(bests), None)
 
 
 def campaign_of_longest(store: Store, volunteer: str) -> int | None:
@@ -275,7 +259,7 @@ def campaign_of_longest(store: Store, volunteer: str) -> int | None:
 
 def personal_bests(store: Store, volunteer: str) -> list[Listing]:
     where = """WHERE campaign IN (SELECT id FROM campaigns) AND volunteer = ?1 ORDER BY campaign"""
-    return store.rows(_listing, _SELECT.format(table="personal_bests", submitter="NULL") + where, volunteer)
+    return listed(store, where, volunteer, table="personal_bests")
 
 
 def stored_rows(store: Store, campaign: int) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from beggar_coordinator.settings import DAY
 from beggar_coordinator.store import packing, ranges
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.history import day_of
 from beggar_coordinator.store.units import AUDIT, Lease
 
 _DUE = """SELECT * FROM units INDEXED BY {index} WHERE state = '{state}' AND {time} < ?
@@ -37,12 +37,7 @@ def settle(store: Store, unit: Lease) -> None:
         store.run(
             """INSERT INTO daily_totals VALUES (?1, ?2, ?3, ?4, 1) ON CONFLICT DO UPDATE
             SET deals = deals + ?3, audit_deals = audit_deals + ?4, units = units + 1""",
-            *(
-                unit.campaign,
-                int((unit.judged or 0) // DAY),
-                unit.credit,
-                unit.credit * (unit.purpose == AUDIT),
-            ),
+            *(unit.campaign, day_of(unit.judged or 0), unit.credit, unit.credit * (unit.purpose == AUDIT)),
         )
     store.run("DELETE FROM units WHERE id = ?", unit.id)
     packing.remove(store, unit.id)

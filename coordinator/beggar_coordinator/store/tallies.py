@@ -157,7 +157,3 @@ def rising_totals(store: Store, table: Literal["volunteers", "teams"] = "volunte
 
 def forgotten_since(store: Store, time: float) -> list[VolunteerTally]:
     return store.rows(VolunteerTally, f"{_VOLUNTEER} WHERE forgotten >= ? ORDER BY number", time)
-
-
-def forgotten_ids(store: Store) -> set[str]:
-    return {row[0] for row in store.run("SELECT id FROM volunteers WHERE forgotten IS NOT NULL")}

@@ -91,4 +91,4 @@ class LoopCampaigns:
         return games.longest_cycles(store, campaign.id, rows)
 
     def latest(self, store: Store, campaign: Campaign, rows: int) -> list[games.Listing]:
-        return games.latest_loops(store, campaign.id, rows)
+        return games.loops(store, campaign.id, rows, "found DESC")
