@@ -19,8 +19,6 @@ from beggar_client.commands import (
     volunteering,
 )
 
-_MODULES = volunteering, projects, identity, games, searching, loops, stats, scoreboard, extras
-
 
 def _defaults_for(command: click.Command, values: dict[str, Any]) -> dict[str, Any]:
     """A `default_map` that reaches every subcommand."""
@@ -30,7 +28,12 @@ def _defaults_for(command: click.Command, values: dict[str, Any]) -> dict[str, A
 
 @click.group(
     cls=Commands,
-    commands=[command for module in _MODULES for command in module.COMMANDS],
+    commands=[
+        *(volunteering.solo, volunteering.join, volunteering.settings_command, volunteering.service),
+        *(projects.status, projects.projects, projects.leave, identity.identity, extras.add_cuda),
+        *(games.play, games.deal, games.family, games.records, scoreboard.submit, scoreboard.verify),
+        *(searching.search, searching.bench, loops.loops, stats.stats),
+    ],
     invoke_without_command=True,
 )
 @click.version_option(__version__)

@@ -46,11 +46,6 @@ Columns = dict[str, NDArray[Any]]
 _EXACT_FLOATS = 2**53
 
 
-def _no_entries() -> NDArray[Any]:
-    """For the fields that a caller who builds a result may leave out."""
-    return np.zeros(0)
-
-
 @dataclass(frozen=True, eq=False)
 class Played:
     deal: str
@@ -97,13 +92,11 @@ class Finds:
     seeds: Objects  # Python integers, as a seed may need 128 bits; each is None in an exhaustive search
     cards: Integers
     is_loop: Flags
-    deals: Objects = field(default_factory=_no_entries)  # as text
-    tricks: Integers = field(default_factory=_no_entries)
+    deals: Objects  # as text
+    tricks: Integers
     rules: str = "classic"
     relatives: "Finds | None" = None  # of a search with `families`; their seeds are those that led to them
-    longest: list[Played] = field(
-        default_factory=list
-    )  # of an exhaustive search: ten that end, longest first
+    longest: list[Played] = field(default_factory=list)  # of an exhaustive search: the top ten that end
 
     @cached_property
     def cycles(self) -> int:
@@ -124,7 +117,7 @@ class Simulation:
     winner: Integers  # 0 where the game met the move limit
     leader_changes: Integers
     comebacks: Flags  # three columns: at 25, 50 and 75%
-    is_loop: Flags = field(default_factory=_no_entries)
+    is_loop: Flags
 
     def to_dict(self) -> Columns:
         """The columns, for `pandas.DataFrame`."""
@@ -227,7 +220,6 @@ def _finds(setup: Setup, seeds: list[int] | list[None], found: PlayedRows) -> Fi
 
 
 def _search_seeds(setup: Setup, start: int, count: int, wanted: Wanted, crew: Crew) -> Finds:
-    check_range(start, count)
     progress = crew.sweep(wanted.narrow(best_searcher(setup)), start, count, wanted.threshold)
     seeds = [find.seed for _, finds in progress for find in finds]
     offsets = [seed - start for seed in seeds]
@@ -236,7 +228,6 @@ def _search_seeds(setup: Setup, start: int, count: int, wanted: Wanted, crew: Cr
 
 
 def _search_families(setup: Setup, start: int, count: int, wanted: Wanted, crew: Crew) -> Finds:
-    check_range(start, count)
     walker = LoneWalker(setup, wanted)
     progress = crew.sweep(best_searcher(setup), start, count, wanted.threshold, walker)
     met = (found for _, finds in progress for find in finds for found in walker.games_of(find.seed))
@@ -292,6 +283,7 @@ def search(
     if not exhaustive:
         run = _search_families if families else _search_seeds
         seeds = _whole("start", start), _whole("count", count)
+        check_range(*seeds)
         with open_crew(cores, device, cluster) as crew:
             return run(setup, *seeds, wanted, crew)
     if start is not None or count is not None or families or not uses_cores(device):

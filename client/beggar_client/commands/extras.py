@@ -16,6 +16,3 @@ def add_cuda() -> None:
         "Quit Beggar, and run this. The upgrade commands that it prints later will keep CUDA.", err=True
     )
     click.echo(command)
-
-
-COMMANDS = (add_cuda,)

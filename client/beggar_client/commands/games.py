@@ -140,6 +140,3 @@ def records(as_json: bool) -> None:
         click.echo(json.dumps({"games": games}))
     else:
         click.echo("\n".join(record_lines(finders)))
-
-
-COMMANDS = (play, deal, family, records)

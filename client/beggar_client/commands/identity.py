@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from beggar.errors import BeggarError, InputError
-from beggar_client.commands.options import given, home_option, open_settings, save_settings
+from beggar_client.commands.options import FILE, given, home_option, open_settings, save_settings
 
 if TYPE_CHECKING:
     from beggar.protocol.keys import Key
@@ -56,7 +56,7 @@ def show(home: Path) -> None:
 
 
 @identity.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
 @home_option
 def export(file: Path, home: Path) -> None:
     """Write your key and name to FILE, for another machine or a backup."""
@@ -104,6 +104,3 @@ def forget(home: Path, yes: bool) -> None:
     settings = open_settings(home)
     save_settings(home, settings, {"name": "", "team": ""})
     _tell_projects(home, settings.current, (), forget=True)
-
-
-COMMANDS = (identity,)

@@ -27,7 +27,7 @@ from beggar.game.records import solution_of
 from beggar.game.rules import KNOCKOUT
 from beggar.text import counted
 from beggar_client.commands.citing import citation, citation_line
-from beggar_client.commands.options import cluster_option, cores_option
+from beggar_client.commands.options import cluster_option, cores_option, output_option
 from beggar_client.commands.progress import ProgressLine
 
 if TYPE_CHECKING:
@@ -93,11 +93,7 @@ def _run(lone: "LoopHunt", crew: "Crew", seconds: float, rounds: float, as_json:
 )
 @click.option("--published", is_flag=True, help="Start from the deck's published loops.")
 @click.option("--seed", type=WholeNumber(), help="It fixes every choice.  [default: a random one]")
-@click.option(
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Append finds to this file as JSON lines. The same command then resumes where it stopped.",
-)
+@output_option
 @cores_option
 @cluster_option
 @json_option
@@ -131,6 +127,3 @@ def loops(
 
     with open_crew(cores, cluster=cluster) as crew, closing(LoopHunt(setup, starts, seed, output)) as lone:
         _run(lone, crew, seconds or math.inf, math.inf if rounds is None else rounds, as_json)
-
-
-COMMANDS = (loops,)

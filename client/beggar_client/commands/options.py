@@ -14,6 +14,7 @@ from beggar_client.settings.preferences import DEVICE_HELP, FLAGS, SETTINGS
 if TYPE_CHECKING:
     from beggar_client.settings.layers import Layers
 
+FILE = click.Path(dir_okay=False, path_type=Path)
 _SETTINGS_FILE = "settings.toml"
 
 
@@ -29,11 +30,11 @@ def _picture_file(_context: click.Context, _option: click.Parameter, path: Path 
     return path
 
 
-plot_option = click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_picture_file,
-    help="Draw it in a PNG or SVG file.",
+plot_option = click.option("--plot", type=FILE, callback=_picture_file, help="Draw it in a PNG or SVG file.")
+output_option = click.option(
+    "--output",
+    type=FILE,
+    help="Append finds to this file as JSON lines. The same command then resumes where it stopped.",
 )
 cores_option = click.option(
     "--cores",

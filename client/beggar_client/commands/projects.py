@@ -78,6 +78,3 @@ def leave(url: str, home: Path, as_json: bool) -> None:
     if departure.unsent:
         click.echo(f"Unsent work stays in {departure.unsent}, in case you join again.", err=True)
     click.echo(json.dumps({"projects": _joined(home)}) if as_json else f"Left {url}.")
-
-
-COMMANDS = (status, projects, leave)

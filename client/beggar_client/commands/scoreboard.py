@@ -135,6 +135,3 @@ def verify(source: str, fingerprint: str | None, as_json: bool) -> None:
         advice = "" if wanted else _WHOSE_KEY
         files, games = counted(len(found.manifest.files), "file"), counted(found.games, "game")
         click.echo(f"Good: {files} signed by {found.fingerprint}, and {games} replayed.{advice}")
-
-
-COMMANDS = (submit, verify)

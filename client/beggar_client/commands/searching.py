@@ -20,7 +20,7 @@ from beggar.game.rules import Setup
 from beggar.game.tail import LONG_GAME
 from beggar.text import short_number
 from beggar_client.commands.citing import citation, citation_line
-from beggar_client.commands.options import cluster_option, cores_option, device_option
+from beggar_client.commands.options import cluster_option, cores_option, device_option, output_option
 from beggar_client.commands.progress import ProgressLine
 from beggar_client.study.describe import find_line, measures_line
 
@@ -121,11 +121,7 @@ def _run_census(census: "Census", as_json: bool) -> None:
 @click.option(
     "--families", is_flag=True, help="Walk families as a volunteer does, and show long relatives too."
 )
-@click.option(
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Append finds to this file as JSON lines. The same command then resumes where it stopped.",
-)
+@output_option
 @click.option("--seconds", type=Finite(0, min_open=True), help="Stop cleanly after this long.")
 @cores_option
 @device_option
@@ -194,6 +190,3 @@ def bench(cores: int, device: str, seconds: float, setup: Setup, as_json: bool) 
     log_to_stderr()
     report = measure(setup, cores, seconds, device)
     click.echo(json.dumps(report) if as_json else "\n".join(bench_lines(report)))
-
-
-COMMANDS = (search, bench)

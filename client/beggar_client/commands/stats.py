@@ -18,7 +18,7 @@ from beggar.errors import BeggarError, InputError
 from beggar.files import writing
 from beggar.game.cards import cut, write_deal
 from beggar.game.rules import Setup
-from beggar_client.commands.options import cluster_option, cores_option, plot_option
+from beggar_client.commands.options import FILE, cluster_option, cores_option, plot_option
 from beggar_client.commands.progress import ProgressLine
 from beggar_client.study.checkpoints import checkpoints
 
@@ -38,26 +38,12 @@ def _csv_rows(study: "Study", batch: "Batch") -> Iterator[list[object]]:
     from beggar.engine.exact.dealing import as_text
 
     games = zip(batch.rows, batch.records.tolist(), batch.starters.tolist(), strict=True)
-    for number, (row, (cards, tricks, winner, changes, comebacks, is_loop), starter) in enumerate(
-        games, batch.first
-    ):
-        deal, seed = (
-            write_deal(cut(as_text(row), study.setup.players)),
-            study.games and f"'{study.seed_of(number)}",
-        )
+    for number, (row, record, starter) in enumerate(games, batch.first):
+        cards, tricks, winner, changes, comebacks, is_loop = record
+        deal = write_deal(cut(as_text(row), study.setup.players))
+        game = f"'{deal}", study.setup.rules, study.games and f"'{study.seed_of(number)}"
         status = "finished" if winner else "loop" if is_loop else "limit"
-        yield [
-            f"'{deal}",
-            study.setup.rules,
-            seed,
-            status,
-            cards,
-            tricks,
-            starter,
-            winner or None,
-            changes,
-            *map(int, comebacks),
-        ]
+        yield [*game, status, cards, tricks, starter, winner or None, changes, *map(int, comebacks)]
 
 
 def _counts(summary: "Summary", crew: "Crew", csv_file: Path | None) -> Iterator["Counts"]:
@@ -104,12 +90,10 @@ def _play(summary: "Summary", crew: "Crew", csv_file: Path | None, output: Path 
     "--first", type=click.Choice(["seat1", "coin"]), default="seat1", show_default=True, help="Who starts."
 )
 @click.option("--pace", type=Finite(0.001, 3600), multiple=True, help="Seconds a card.  [default: 2 and 5]")
-@click.option(
-    "--csv", "csv_file", type=click.Path(dir_okay=False, path_type=Path), help="Write a row for each game."
-)
+@click.option("--csv", "csv_file", type=FILE, help="Write a row for each game.")
 @click.option(
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Keep the counts in this file. The same command then resumes where it stopped.",
 )
 @plot_option
@@ -162,6 +146,3 @@ def stats(
         if not report["cards"]:
             raise BeggarError("no game finished, so there is nothing to plot: raise --limit")
         plot_study(f"{study.size:,} games: {setup}", summary.games_by("cards"), report, plot)
-
-
-COMMANDS = (stats,)

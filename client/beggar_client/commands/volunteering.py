@@ -162,6 +162,3 @@ def service(url: str | None, home: Path, manager: str) -> None:
     text, advice = service_files.WRITERS[manager](command, open_settings(home, flags).current.low_priority)
     click.echo(text)
     click.echo(advice, err=True)
-
-
-COMMANDS = (solo, join, settings_command, service)

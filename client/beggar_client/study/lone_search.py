@@ -4,6 +4,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 
 from beggar.engine.exact import general
 from beggar.engine.search.choosing import best_searcher
@@ -13,12 +14,12 @@ from beggar.game.rules import Setup
 from beggar.game.seeds import SEED_LIMIT, check_range
 from beggar.text import counted
 from beggar.work.random_deals.lone_walker import Found, LoneWalker
+from beggar_client.study.checkpoints import checkpoints
 from beggar_client.study.journal import Bookmark, Fields, Journal, seed_of
 
 log = logging.getLogger(__name__)
 
 _ENDLESS = 2**62
-_CHECKPOINT_SECONDS = 2.0
 
 
 class LoneSearch:
@@ -102,16 +103,16 @@ class LoneSearch:
         )
 
     def _checkpoint(self) -> None:
-        if self._journal:
+        if self._journal and self.searched > self.resumed:
             progress = Bookmark(self.start, self.searched, self._finds, self.best)
             self._journal.note_progress(self._search, progress)
 
     def run(self, on_find: Callable[[Found], None]) -> Generator[int, None, None]:
         """Yield the number of seeds searched, as it grows."""
-        began = checkpointed = time.perf_counter()
+        began = time.perf_counter()
         left = self.start + self.resumed, self.count - self.resumed
         steps = self.crew.sweep(self._searcher, *left, self._wanted.threshold, self._walker)
-        try:
+        with checkpoints(self._checkpoint) as checkpoint, closing(steps):
             for searched, finds in steps:
                 written = 0
                 for found in (found for find in finds for found in self._games_of(find.seed)):
@@ -123,11 +124,5 @@ class LoneSearch:
                         written += 1
                 self.searched, self._finds = self.resumed + searched, self._finds + written
                 self.seconds = time.perf_counter() - began
-                if time.perf_counter() - checkpointed > _CHECKPOINT_SECONDS:
-                    self._checkpoint()
-                    checkpointed = time.perf_counter()
+                checkpoint()
                 yield self.searched
-        finally:
-            steps.close()
-            if self.searched > self.resumed:
-                self._checkpoint()

@@ -43,6 +43,7 @@ def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
     if status.project in memory.pins:
         with suppress(OfflineError, BeggarError):
             status.note(asyncio.run(Visitor(home, preferences).read_standing(status.project)))
+    listed = [each.model_dump(mode="json") for each in status.machines]
     return {
         "running": bool(running or answers.silent),
         "clients": len(running) + len(answers.silent),
@@ -60,7 +61,7 @@ def inquire(home: Path, preferences: Preferences) -> dict[str, Any]:
         **status.model_dump(include={"name", "credit", "rank", "volunteers", "heard"}),
         "best": _best_as_json(status),
         "best_cards": status.best_cards,
-        "machines": [each.model_dump() | {"this": each.machine in machines} for each in status.machines],
+        "machines": [each | {"this": each["machine"] in machines} for each in listed],
         "upgrade": status.upgrade or None,
         "statements": [str(path) for path in statements.saved(home)],
     }

@@ -1,7 +1,6 @@
 """Turning units into results, on the search threads."""
 
 import gc
-import logging
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
     from beggar.engine.search.job import Job
     from beggar.engine.search.searcher import Find, Searcher
     from beggar.engine.search.threads import SearchThreads
-
-log = logging.getLogger(__name__)
 
 
 class Runner:

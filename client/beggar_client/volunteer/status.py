@@ -8,17 +8,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from beggar import __version__
-from beggar.protocol.messages import ListedGame, Standing
+from beggar.protocol.messages import ListedGame, ListedMachine, Standing
 from beggar_client.settings.own_files import write_own
 
 _FILE = "status.json"
-
-
-class SavedMachine(BaseModel):
-    machine: str  # in hex
-    client: str
-    last_hello: float
-    last_result: float  # 0 if it has sent none
 
 
 class Status(BaseModel):
@@ -46,7 +39,7 @@ class Status(BaseModel):
     campaign: str = ""  # the project's first, which `best` is from
     best_cards: int = 0
     best: ListedGame | None = None
-    machines: tuple[SavedMachine, ...] = ()
+    machines: tuple[ListedMachine, ...] = ()
 
     def note(self, standing: Standing) -> None:
         self.heard, self.name, self.credit = time.time(), standing.name, standing.credit
@@ -56,15 +49,13 @@ class Status(BaseModel):
             self.campaign, self.best_cards = standing.campaign, standing.personal_best
             self.best = standing.best
         if is_first:
-            self.machines = tuple(
-                SavedMachine.model_validate(each.model_dump() | {"machine": each.machine.hex()})
-                for each in standing.machines
-            )
+            self.machines = standing.machines
 
     def note_result(self, machine: bytes) -> None:
-        for each in self.machines:
-            if each.machine == machine.hex():
-                each.last_result = time.time()
+        now = {"last_result": time.time()}
+        self.machines = tuple(
+            each.model_copy(update=now) if each.machine == machine else each for each in self.machines
+        )
 
     def save(self, home: Path) -> None:
         with suppress(OSError):  # the outbox tells of a full disk

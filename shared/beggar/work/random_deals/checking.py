@@ -33,20 +33,14 @@ def _check_lengths(unit: Unit, claims: Numbers, are_loops: bool) -> None:
         offsets, cards = claims[:, first : first + _BATCH]
         played = replay_seeds(unit.setup, unit.first_seed, offsets)
         for wrong in np.flatnonzero((played.cards != cards) | (played.is_loop != are_loops)):
-            truth, claim = (
-                _describe(played.cards[wrong], played.is_loop[wrong]),
-                _describe(cards[wrong], are_loops),
-            )
-            raise FaultError(
-                Code.WRONG_LENGTH, f"seed {unit.first_seed + int(offsets[wrong])} is {truth}, not {claim}"
-            )
+            seed, claim = unit.first_seed + int(offsets[wrong]), _describe(cards[wrong], are_loops)
+            truth = _describe(played.cards[wrong], played.is_loop[wrong])
+            raise FaultError(Code.WRONG_LENGTH, f"seed {seed} is {truth}, not {claim}")
 
 
 def _play_relative(unit: Unit, relative: Relative) -> Game:
-    game, seed = (
-        general.play_even_deal(read_deal(relative.deal), unit.rules),
-        unit.first_seed + relative.offset,
-    )
+    game = general.play_even_deal(read_deal(relative.deal), unit.rules)
+    seed = unit.first_seed + relative.offset
     if game.family != general.game_of(unit.setup, seed).family:
         raise FaultError(Code.WRONG_RELATIVE, f"{relative.deal} is not in the family of seed {seed}")
     if game.cards != relative.cards:
