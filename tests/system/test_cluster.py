@@ -20,7 +20,7 @@ from support.ledger import assert_books_balance
 from support.processes import eventually, run_json
 
 SEARCH = "search", "--start", 2**32 - 10**6, "--min-cards", 2200
-EXHAUSTIBLE = "------------JJQK"  # several batches, and some loops
+EXHAUSTIBLE = "10,3,1,1,0"  # several batches, and some loops
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +111,7 @@ def spoil(fault):
         beggar.__version__ = beggar.__version__.removesuffix(".1.2") + ".1.2" * (fault == "version")
         selftest.KNOWN_THRESHOLD = 1 if fault == "engine" else 1200
         selftest.answer.cache_clear()
-        tasks._prove_general_player.cache_clear()
+        tasks.prove_general_player.cache_clear()
 
     return on_worker
 

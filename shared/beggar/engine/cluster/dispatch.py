@@ -12,6 +12,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
+from statistics import median_low
 from typing import Any, NamedTuple
 
 import beggar
@@ -28,6 +29,7 @@ _LEAST_TASK_SECONDS = 2.0
 _TASKS_A_SECOND = 50  # in all; a large cluster's tasks are longer, so that the scheduler keeps up
 _MOST_RESULT_BYTES = 2**22
 _MOST_GROWTH = 16  # from one task to the next
+_LEAST_SHARE = 1 / 32  # of a task's time; a shorter one would be mostly overhead
 _MOST_AHEAD = 16  # finished slices for each worker, behind one that is late
 _OVERDUE_SECONDS = 120.0  # past a task's time; its slice then goes to another worker
 _ROLL_CALL_SECONDS = 1.0
@@ -44,7 +46,9 @@ class Assignment(NamedTuple):
 
 
 class _Pace(NamedTuple):
-    size: int  # of the next slice
+    """How fast a worker is at one sort of work; 0 until it has been timed."""
+
+    size: int = 0  # of the next slice
     speed: float = 0.0
 
 
@@ -146,15 +150,8 @@ class Foreman:
         assignment = next((each for each in self.assignments if each.slices.has_slices), None)
         if not assignment or assignment.slices.is_held_up(_MOST_AHEAD * workers):
             return
-        if pace := worker.paces.get(assignment.sort):
-            # Slices shrink as the last work runs out, so that the workers finish together.
-            slices, hands = assignment.slices, _TASKS_IN_HAND * workers
-            ending = (
-                max(slices.left // hands, pace.size // 16)
-                if assignment is self.assignments[-1]
-                else pace.size
-            )
-            taken = slices.take_slice(1 + min(pace.size, ending, slices.count // hands))
+        if assignment.sort in worker.paces:
+            taken = assignment.slices.take_slice(self._size_for(worker, assignment, _TASKS_IN_HAND * workers))
         elif worker.in_hand:
             return
         else:  # a trial, so that no slice waits while the worker compiles and tests its engines
@@ -165,6 +162,16 @@ class Foreman:
         due = time.monotonic() + _TASKS_IN_HAND * self._task_seconds + _OVERDUE_SECONDS
         worker.in_hand.add(sent := _Sent(worker, assignment, taken, answer, due))
         answer.add_done_callback(lambda _: self._answered.put(sent))
+
+    def _size_for(self, worker: Worker, assignment: Assignment, tasks_at_once: int) -> int:
+        """Small work is shared among many, and the last slices shrink so that the workers finish together."""
+        pace, slices = worker.paces[assignment.sort], assignment.slices
+        if not pace.speed:  # it starts well below what the others' cores manage
+            paces = [(each.paces.get(assignment.sort), each.cores) for each in self._known.values()]
+            sizes = [other.size // cores for other, cores in paces if other and other.speed]
+            return max(assignment.first_size, median_low(sizes or [0]) // _MOST_GROWTH) * worker.cores
+        share = (slices.left if assignment is self.assignments[-1] else slices.count) // tasks_at_once
+        return min(pace.size, 1 + max(share, int(pace.speed * self._task_seconds * _LEAST_SHARE)))
 
     def _take_in(self, sent: _Sent) -> None:
         worker, assignment = sent.worker, sent.assignment
@@ -178,7 +185,7 @@ class Foreman:
         worker.gpus = answer.gpus
         if not worker.paces:
             log.info("Worker %s has joined, with %s.", worker.address, hardware([worker]))
-        pace = worker.paces.setdefault(assignment.sort, _Pace(assignment.first_size * worker.cores))
+        pace = worker.paces.setdefault(assignment.sort, _Pace())
         if sent.taken is not None:
             worker.paces[assignment.sort] = pace = self._next_pace(pace, len(sent.taken), answer)
             worker.speed, self.done = pace.speed, self.done + len(sent.taken)
@@ -189,7 +196,7 @@ class Foreman:
         speed = size / max(answer.seconds, 1e-6)
         if 4 * size < pace.size and speed < pace.speed:  # a range's last slice may be too small to time
             return pace
-        most = min(size * _MOST_RESULT_BYTES / len(answer.result), pace.size * _MOST_GROWTH)
+        most = min(size * _MOST_RESULT_BYTES / len(answer.result), max(size, pace.size) * _MOST_GROWTH)
         return _Pace(max(1, int(min(speed * self._task_seconds, most))), speed)
 
     def _leave_out(self, worker: Worker, error: Exception) -> None:

@@ -30,7 +30,7 @@ class Answer(NamedTuple):
 
 
 @cache
-def _prove_general_player() -> None:
+def prove_general_player() -> None:
     if not selftest.passes(general_searcher(Setup())):
         raise BeggarError("it failed its self-test")
 
@@ -40,7 +40,7 @@ def run(version: str, task: bytes, worker: str, cores: int, device: str) -> Answ
     if version != beggar.__version__:
         raise BeggarError(f"it has Beggar {beggar.__version__}, not {version}")
     with _turns[worker]:
-        _prove_general_player()
+        prove_general_player()
         began, crew = time.perf_counter(), LocalCrew(cores, device)
         try:
             result = pickle.dumps(pickle.loads(task)(crew))
