@@ -35,9 +35,9 @@ def _connections(coordinator_url: str | None) -> str:
     """Where the security policy lets the page connect: to its own site, and an export to its coordinator."""
     if not coordinator_url:
         return "'self'"
-    if origin := re.match(r"http(s?://[a-z\d.-]+(:\d+)?)(/|$)", coordinator_url.lower(), re.ASCII):
-        return f"'self' http{origin[1]} ws{origin[1]}"
-    return "* ws: wss:"  # a policy cannot name every host, such as an IPv6 address
+    if origin := re.match(r"(https?://[a-z\d.-]+(:\d+)?)(/|$)", coordinator_url.lower(), re.ASCII):
+        return f"'self' {origin[1]}"
+    return "*"  # a policy cannot name every host, such as an IPv6 address
 
 
 def index_html(

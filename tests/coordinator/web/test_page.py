@@ -246,7 +246,7 @@ def test_finding_yourself(page, sites, site):
         expect(page.locator("td.name")).to_have_text([name])
         expect(page.locator("td.place")).to_have_text(["57"])
     page.get_by_role("link", name="Bob Müller").click()
-    expect(page.locator("dd").first).to_have_text("57")
+    expect(page.locator("dd").first).to_have_text("57 of 58")
     visit(page, "Teams")
     page.get_by_role("searchbox").fill("kites")
     page.keyboard.press("Enter")
@@ -416,12 +416,26 @@ def test_every_view_fits_a_phone_and_keeps_names_as_text(page, sites, kind):
     wide, hostile = (
         sites.api(f"volunteers?name={name}")["volunteers"][0]["id"] for name in ("WWW", "script")
     )
-    views = ("", "games&team=Kings", "games", "loops", "teams", "progress", "submit", "join", "news")
+    views = (
+        "",
+        "games&team=Kings",
+        "games",
+        "loops",
+        "teams",
+        "progress",
+        "submit",
+        "join",
+        "news",
+        "challenges",
+    )
     for view in (
         *views,
         f"volunteer&id={wide}",
         f"volunteer&id={hostile}",
         f"volunteers&team={WIDE_NAME}",
+        f"team&name={WIDE_NAME}",
+        f"team&name={TEAMS[0]}",
+        f"join&join={TEAMS[0]}",
         "volunteers",
     ):
         follow(page, f"view={view}")

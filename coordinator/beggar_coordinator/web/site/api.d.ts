@@ -23,7 +23,30 @@ export type Campaign = Setup & {
   tail: { cards: number; share: number }[];
 };
 
+export type Day = { day: string; credit: string };
+export type Ranked = { name: string; rank: number; credit: string };
+export type Team = Ranked & { members: number; recent_credit: string; created: number; history: Day[] };
+export type Badge = { name: string; kind: "credit" | "loop" | "record" };
+export type Volunteer = Ranked & {
+  id: string;
+  history: Day[];
+  badges: Badge[];
+  next_milestones: (Badge & { seconds: number | null; credit?: string })[];
+};
+
+export type Challenge = { id: number; title: string; start: number; end: number };
+export type Standings = Challenge & {
+  credit: string;
+  over: boolean;
+  best: ListedGame | null;
+  volunteers: (Ranked & { id: string; team: string })[];
+  teams: Ranked[];
+};
+
 export type Project = {
+  fingerprint: string;
+  challenges: Challenge[];
+  history: (Day & { volunteers: number | null })[];
   export: { created: number } | null;
   best: ListedGame | null;
   campaigns: Campaign[];

@@ -7,6 +7,7 @@ import { navigate } from "./navigation.js";
 import { FILTERS } from "./parts/filters.js";
 import { footer } from "./parts/footer.js";
 import { problem } from "./parts/widgets.js";
+import { challengesView, challengeView } from "./views/challenges.js";
 import { frontView } from "./views/front.js";
 import { gameView } from "./views/game.js";
 import { gamesView, loopsView } from "./views/games.js";
@@ -15,10 +16,12 @@ import { newsView } from "./views/news.js";
 import { teamsView, volunteersView, volunteerView } from "./views/people.js";
 import { progressView } from "./views/progress.js";
 import { submitView } from "./views/submit.js";
+import { teamView } from "./views/team.js";
 
 const VIEWS = new Map(Object.entries({
   front: frontView, games: gamesView, loops: loopsView, game: gameView, volunteers: volunteersView, volunteer: volunteerView,
   teams: teamsView, progress: progressView, news: newsView, submit: submitView, join: joinView,
+  team: teamView, challenges: challengesView, challenge: challengeView,
 }));
 const WITHOUT_FIGURES = new Set(["game", "submit", "join"]); // these need not wait for the server again
 const FRONT_TITLE = document.title;
@@ -37,6 +40,7 @@ async function draw(query) {
       const loaded = await loadProject();
       if (!project) attachPanel(loaded, document.querySelector("#search-panel"));
       if (!project || project.export?.created !== loaded.export?.created) document.querySelector("footer").replaceChildren(...footer(loaded));
+      document.querySelector("#challenges").hidden = !loaded.challenges.length;
       project = loaded;
     }
     return el("div", { class: `view-${name}` }, await VIEWS.get(name)(project, query));

@@ -1,7 +1,7 @@
 // The same questions are answered by the live API, or in an export from its files.
 
 import { queryString } from "./dom.js";
-import { select } from "./matching.js";
+import { caseless, select } from "./matching.js";
 import { getJson, RequestError } from "./requests.js";
 
 export const PAGE = 50;
@@ -31,6 +31,20 @@ export async function volunteer(project, id) {
   if (!project.export) return getJson(`api/volunteers/${encodeURIComponent(id)}`);
   const found = (await file(project, "volunteers")).find((each) => each.id === id);
   if (!found) throw new RequestError("This snapshot does not list that volunteer", true);
+  return found;
+}
+
+export async function team(project, name) {
+  if (!project.export) return getJson(`api/team${queryString({ name })}`);
+  const found = (await file(project, "teams")).find((each) => caseless(each.name) === caseless(name));
+  if (!found) throw new RequestError("This snapshot does not list that team", true);
+  return found;
+}
+
+export async function challenge(project, id) {
+  if (!project.export) return getJson(`api/challenges/${encodeURIComponent(id)}`);
+  const found = (await file(project, "challenges")).find((each) => String(each.id) === String(id));
+  if (!found) throw new RequestError("This snapshot does not list that challenge", true);
   return found;
 }
 

@@ -29,3 +29,18 @@ export function steps(points, { x, y, right, bottom }) {
   ]);
   return [shadedLine(corners, bottom), points.map((point) => el("circle", { cx: x(point.x), cy: y(point.y), r: 3 }))];
 }
+
+/**
+ * Each bar stands for so much of the axis, around its point.
+ * @param {number} span
+ * @returns {Shape}
+ */
+export const bars =
+  (span) =>
+  (points, { x, y, bottom }) => {
+    const room = x(span) - x(0);
+    const width = room < 4 ? room : room * 0.75;
+    return points.map((point) =>
+      el("rect", { x: x(point.x) - width / 2, y: y(point.y), width, height: bottom - y(point.y) }),
+    );
+  };

@@ -11,6 +11,7 @@ export const dealLink = (game) =>
   el("a", { class: "deal", href: queryString(gameQuery(game)) }, game.deal.split(/(?<=\/)/).map((hand) => el("span", {}, hand)));
 
 export const volunteerLink = (name, id) => link({ view: "volunteer", id }, userText(publicName(name, id)));
+export const teamLink = (name) => link({ view: "team", name }, userText(name));
 export const recordName = (project) => (project.world_records?.length ? "published record" : "world record");
 export const isStandard = ({ rules, deck }) => rules === "classic" && deck === "standard";
 

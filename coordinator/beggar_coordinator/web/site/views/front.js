@@ -4,9 +4,11 @@ import { searchButton } from "../browser-search.js";
 import { el, link, queryString, userText } from "../dom.js";
 import { counted, duration, setupText, short, whole } from "../format.js";
 import { card, cardRow } from "../parts/cards.js";
+import { invitation } from "../parts/invitation.js";
 import { credit, dealLink, gameQuery, gameTable, isStandard, recordName } from "../parts/listings.js";
 import { player } from "../parts/player.js";
 import { speedFigure } from "../parts/speed.js";
+import { frontChallenge } from "../parts/standings.js";
 import { statementOffer } from "../parts/statement.js";
 import { timeAgo } from "../parts/times.js";
 import { figures, time } from "../parts/widgets.js";
@@ -29,14 +31,15 @@ function race(best, record, name) {
     lane("world-record", name, record, record.finder));
 }
 
-function hero(project, best, record) {
+function hero(project, best, record, team) {
   const shown = best ?? record;
   return el("section", { class: "hero on-felt" },
     el("div", { class: "pitch" },
       el("h1", {}, "Help to find the longest ever game of ", el("span", {}, "Beggar-My-Neighbour")),
       el("p", { class: "lede" }, "In this children's card game, the deal decides everything. Our volunteers lend their computers to play deal after deal, in search of a new world record."),
       race(best, record, recordName(project)),
-      el("div", { class: "actions" }, searchButton(project), el("a", { class: "button", href: queryString({ view: "join" }) }, "Join with your computer"))),
+      invitation(team),
+      el("div", { class: "actions" }, searchButton(project), el("a", { class: "button", href: queryString({ view: "join", join: team }) }, "Join with your computer"))),
     el("figure", {},
       el("figcaption", {}, best ? "Our best, card by card" : `The ${recordName(project)}, card by card`, link(gameQuery(shown), "Full replay")),
       player(play(shown.deal, shown.rules ?? "classic"), { isBrief: true })));
@@ -73,11 +76,12 @@ function theGame(record, name) {
         `This one runs for ${counted(record.cards, "card")}, in ${counted(record.tricks, "trick")}: at a card a second, about ${duration(record.cards)}.`)));
 }
 
-export function frontView(project) {
+export function frontView(project, query) {
   const { best } = project, record = project.records.at(-1);
   return [
-    hero(project, best, record),
+    hero(project, best, record, query.join),
     totals(project),
+    frontChallenge(project),
     project.world_records?.length > 0 && recordSetHere(project.world_records[0]),
     Boolean(project.description) && section(["About ", userText(project.name || "this project")], null, el("p", { class: "prose" }, userText(project.description))),
     theGame(record, recordName(project)),

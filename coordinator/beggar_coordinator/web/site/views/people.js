@@ -1,15 +1,16 @@
 // Volunteers and teams.
 
+import { creditChart } from "../charts/history.js";
 import * as data from "../data.js";
 import { el, link, userText } from "../dom.js";
 import { counted, publicName, short, whole } from "../format.js";
-import { gameTable, volunteerLink } from "../parts/listings.js";
+import { badges } from "../parts/badges.js";
+import { gameTable, teamLink, volunteerLink } from "../parts/listings.js";
 import { chosen, extent, offsetOf, pager, switcher } from "../parts/paging.js";
 import { figures, problem, table, time } from "../parts/widgets.js";
 
 const SORTS = [["credit", "Total credit"], ["recent", "Recent credit"]];
 
-const teamLink = (team) => link({ view: "volunteers", team }, userText(team));
 const deals = (field) => (row) => el("span", { title: whole(row[field]) }, short(row[field]));
 
 function searchForm(query, label) {
@@ -40,7 +41,7 @@ async function creditList(project, query, list, searchLabel, who) {
 export const volunteersView = async (project, query) => [
   el("h1", {}, query.team ? ["Team ", userText(query.team)] : "Volunteers"),
   el("p", { class: "intro" }, "Each deal searched earns one credit, and building loops earns about as much in the same time. Rank is by total credit, and ties share one. ",
-    Boolean(query.team) && link({ view: "games", team: query.team }, "This team's games")),
+    Boolean(query.team) && link({ view: "team", name: query.team }, "This team's page")),
   await creditList(project, query, "volunteers", "A name, a team or an id", [
     ["Name", (row) => volunteerLink(row.name, row.id), "name"], ["Team", (row) => Boolean(row.team) && teamLink(row.team), "detail"],
   ]),
@@ -59,7 +60,8 @@ export async function volunteerView(project, { id }) {
   return [
     el("h1", {}, userText(publicName(who.name, who.id))),
     el("p", { class: "intro" }, "Joined ", time(who.created), Boolean(who.team) && [", team ", teamLink(who.team)], ". Id ", el("code", {}, who.id)),
-    figures({ Rank: whole(who.rank), Credit: short(who.credit), "Lately, a day": short(who.recent_credit) }),
+    figures({ Rank: `${whole(who.rank)} of ${whole(Math.max(who.rank, project.volunteers))}`, Credit: short(who.credit), "Lately, a day": short(who.recent_credit) }),
+    badges(who), creditChart(project, who.history),
     el("div", { class: "heading" }, el("h2", {}, "Personal best"), link({ view: "games", volunteer: who.id }, "All their listed games")),
     who.best.length ? gameTable(project, who.best) : el("p", { class: "empty" }, "None yet."),
     el("p", {}, link({ view: "loops", volunteer: who.id, published: false }, "Loops that they were first to find")),

@@ -1,6 +1,7 @@
 // How the search is going.
 
 import { growthChart, stepFinder, stepLink, tailChart } from "../charts/campaign.js";
+import { fleetCharts } from "../charts/history.js";
 import { el, link } from "../dom.js";
 import { counted, duration, setupText, short, whole } from "../format.js";
 import { credit, gameQuery, isStandard } from "../parts/listings.js";
@@ -49,6 +50,7 @@ export function progressView(project) {
     el("p", { class: "intro" }, `${short(project.deals_searched)} deals searched by ${counted(project.volunteers, "volunteer")}`,
       project.export && [", up to ", time(project.export.created)], "."),
     currentFirst.map((campaign) => (campaign.kind === "loops" ? huntSection : campaignSection)(project, campaign)),
+    project.history.length > 0 && [el("h2", {}, "Day by day"), el("div", { class: "charts" }, fleetCharts(project))],
     el("h2", {}, "Published records"),
     el("p", { class: "soft" }, "Each was the longest game known in its day. They are from Richard P. Mann's register."),
     recordLadder(project),

@@ -204,11 +204,11 @@ export class Courier {
    * Only the standing after a welcome has the `team` and the `longest` game of all. `best` is of one campaign.
    * @param {Standing & { name: string, team: string | null, best: LongestGame | null }} standing
    */
-  #takeStanding({ name, team, credit, rank, volunteers, statements, longest, best }) {
+  #takeStanding({ name, team, credit, rank, volunteers, statements, longest, best, badges, challenge }) {
     this.#standingsOwed = Math.max(0, this.#standingsOwed - 1);
     noteProfileHeard(this.key.id, { name, team });
     if (team === null) longest = this.standing?.longest ?? null;
     if (best && best.cards > (longest?.cards ?? 0)) longest = best;
-    keep(`standing.${this.#pin}.${this.key.id}`, { credit, rank, volunteers, statements, longest });
+    keep(`standing.${this.#pin}.${this.key.id}`, { credit, rank, volunteers, statements, longest, badges, challenge });
   }
 }

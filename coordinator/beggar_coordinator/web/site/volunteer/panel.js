@@ -7,6 +7,7 @@ import { statementOffer } from "../parts/statement.js";
 import { DeviceControls } from "./device-controls.js";
 import { Offers } from "./offers.js";
 import { ProfileForm } from "./profile-form.js";
+import { Rewards } from "./rewards.js";
 import { loadStyles, show } from "./showing.js";
 import { inWords, isAlarming, isOn } from "./state.js";
 import { Tab } from "./tab.js";
@@ -34,6 +35,7 @@ export class Panel {
   #alert = el("p", { role: "alert" });
   #results = el("p", { class: "soft", "aria-live": "polite" });
   #record = el("div", { "aria-live": "polite" });
+  #rewards = new Rewards();
   #figures = Object.fromEntries(Object.keys(figuresOf(0, {})).map((name) => [name, el("dd")]));
 
   // `team` is one to offer. `onChange` takes whether the visitor wants to be searching.
@@ -45,7 +47,7 @@ export class Panel {
     this.#known = el("div", { class: "volunteer", hidden: true },
       el("div", { class: "row" }, this.#status, button), this.#results,
       el("dl", { class: "figures" }, Object.entries(this.#figures).map(([name, value]) => el("div", {}, el("dt", {}, name), value))),
-      this.#devices.node, this.#record, this.#profile.node);
+      this.#devices.node, this.#rewards.node, this.#record, this.#profile.node);
     place.replaceChildren(this.#alert, this.#known, this.#offers.node);
     loadStyles().then(() => {
       this.#isStyled = true;
@@ -103,6 +105,7 @@ export class Panel {
       show(this.#results, resultsText(courier));
       for (const [name, value] of Object.entries(figuresOf(speeds.processor + speeds.card, courier))) show(this.#figures[name], value);
       show(this.#record, courier.standing?.statements.slice(0, 1).map(statementOffer));
+      this.#rewards.show(courier);
       this.#devices.show();
       this.#profile.show();
     }

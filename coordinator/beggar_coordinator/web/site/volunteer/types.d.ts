@@ -1,5 +1,6 @@
 // The shapes that the tab's files pass to each other. Browsers never load this file.
 
+import type { Challenge } from "../api.js";
 import type { HeldUnit } from "./held-unit.js";
 
 /** A volunteer's key. `file` is its text in PEM, and `id` its fingerprint. */
@@ -17,6 +18,8 @@ export type Standing = {
   volunteers: number;
   statements: string[];
   longest: LongestGame | null;
+  badges?: string[];
+  challenge?: (Challenge & { rank: number; credit: string }) | null;
 };
 
 /** The part of project.json that the tab reads. Only an export has a `url`. */
