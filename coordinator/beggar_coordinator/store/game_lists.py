@@ -48,7 +48,7 @@ def _matching(store: Store, filters: dict[str, Any], loops: bool) -> tuple[str, 
     for key in values.keys() & {"finder", "team_part"}:
         values[key] = names.searchable(values[key])
     if "finder" in values:
-        families["by_publisher"] = published.condition(loops, values["finder"])
+        families["by_publisher"] = published.by(values["finder"], loops)
     if "published" in values:
         families["published"] = published.condition(loops)
     conditions = [_CONDITIONS[key].format(n=number, **families) for number, key in enumerate(values, start=1)]

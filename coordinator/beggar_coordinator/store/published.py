@@ -15,9 +15,14 @@ def _publishers(are_loops: bool) -> dict[str, str]:
     return {game.family: records.publisher_of(game) or "" for game in played}
 
 
-def condition(are_loops: bool, publisher: str = "") -> str:
-    """SQL for whether a row's family is published, by someone whose name holds `publisher`."""
+def by(publisher: str, are_loops: bool) -> str:
+    """SQL for whether a row's family was published by someone whose name holds `publisher`."""
     part = names.searchable(publisher)
     families = (family for family, name in _publishers(are_loops).items() if part in names.searchable(name))
     listed = ", ".join(f"'{family}'" for family in families)  # they hold only cards and slashes
-    return f"(family IN ({listed}) AND campaign IN (SELECT id FROM campaigns WHERE rules = 'classic'))"
+    return f"family IN ({listed})"
+
+
+def condition(are_loops: bool) -> str:
+    """SQL for whether a row is published. A deal of more than two hands is its finder's, whatever its end."""
+    return f"({by('', are_loops)} AND campaign IN (SELECT id FROM campaigns WHERE players = 2))"

@@ -303,8 +303,10 @@ def test_the_figures_say_only_what_is_so(page, sites):
     standard, knockout, _ = shown["campaigns"]
     shown |= {"deals_searched": str(3 * 10**15), "latest": [knockout["best"], standard["best"]]}
     standard |= {"credit_per_second": 999_960, "seconds_to_record": 3 * 86_400}
+    knockout["best"]["published"] = "Long 2026"
     page.route("**/project.json", lambda route: route.fulfill(json=shown))
     page.goto(sites.live)
+    expect(page.locator("td.credit").first).to_have_text("Ann runs into a game published by Long 2026")
     figures = page.locator("main .figures div")
     expect(figures).to_contain_text(["Deals searched3 quadrillion", "Deals a second, just now0"])
     expect(page.locator("tr", has_text="project best").locator("a.deal")).to_have_text(

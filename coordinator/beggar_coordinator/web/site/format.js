@@ -4,6 +4,8 @@ export const whole = (number) => BigInt(number).toLocaleString("en");
 export const counted = (number, noun) => `${whole(number)} ${noun}${Number(number) === 1 ? "" : "s"}`;
 export const utc = (time) => `${new Date(time * 1000).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 export const publicName = (name, id) => name || `volunteer ${id.slice(0, 8)}`;
+// A deal of more than two hands is its finder's, even if it runs into a published game.
+export const isPublished = ({ published, deal }) => Boolean(published) && deal.split("/").length === 2;
 export const setupText = ({ rules, players, deck }) => `${rules}${rules === "classic" ? "" : ` for ${players}`}, ${deck} deck`;
 
 const LARGE_NUMBERS = ["million", "billion", "trillion", "quadrillion", "quintillion", "sextillion"]; // Intl stops at trillion

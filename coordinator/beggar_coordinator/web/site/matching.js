@@ -1,6 +1,6 @@
 // Filtering and sorting an export's lists as the API does the live ones. The tests hold the two together.
 
-import { publicName } from "./format.js";
+import { isPublished, publicName } from "./format.js";
 
 export const caseless = (text) => text.normalize("NFKC").toUpperCase().toLowerCase().replaceAll("ς", "σ").replace(/\s+/g, " ").trim();
 const AS_TYPED = Object.entries({
@@ -19,7 +19,7 @@ function isNamed(name, id, text) {
 
 const MATCHES = {
   finder: (game, text) => isNamed(game.name, game.volunteer, text) || holds(game.published, text),
-  published: (game, wanted) => String(Boolean(game.published)) === wanted,
+  published: (game, wanted) => String(isPublished(game)) === wanted,
   search: (row, text) => isNamed(row.name, row.id, text) || holds(row.team, text),
   team_part: (game, text) => holds(game.team, text),
   name: (row, text) => isNamed(row.name, row.id, text),

@@ -1,7 +1,7 @@
 // How a listed game is shown, and who is credited with it.
 
 import { el, link, queryString, userText } from "../dom.js";
-import { counted, publicName, setupText, whole } from "../format.js";
+import { counted, isPublished, publicName, setupText, whole } from "../format.js";
 import { badge, table, time } from "./widgets.js";
 
 // The deal comes last, so that a link which is cut short cannot lose its rules and still look whole.
@@ -18,8 +18,8 @@ export const isStandard = ({ rules, deck }) => rules === "classic" && deck === "
 // A published family belongs to its publisher, whoever brought it here.
 export function credit(game) {
   const sender = [badge("submitted"), " by ", game.name ? [userText(game.name), " (name unverified)"] : "someone unnamed"];
-  const bringer = game.submitted ? sender : [game.published && "found again by ", volunteerLink(game.name, game.volunteer)];
-  if (!game.published) return el("span", { class: game.submitted && "soft" }, bringer);
+  const bringer = game.submitted ? sender : [isPublished(game) && "found again by ", volunteerLink(game.name, game.volunteer)];
+  if (!isPublished(game)) return [el("span", { class: game.submitted && "soft" }, bringer), game.published && [" ", el("span", { class: "soft line" }, `runs into a game published by ${game.published}`)]];
   return [el("span", {}, game.published, " ", badge("published")), " ", el("span", { class: "soft line" }, bringer)];
 }
 

@@ -2,7 +2,7 @@
 
 import * as data from "../data.js";
 import { el, link } from "../dom.js";
-import { counted } from "../format.js";
+import { counted, isPublished } from "../format.js";
 import { credit } from "../parts/listings.js";
 import { player } from "../parts/player.js";
 import { statementOffer } from "../parts/statement.js";
@@ -31,7 +31,7 @@ async function provenance(project, game, deal, rules) {
   const record = rules === "classic" && publishedGames(project).find((each) => each.deal === deal);
   if (record) return el("p", {}, `Published by ${record.finder}.`);
   const { games: [listed] } = await data.list(project, "games", { deal, rules, status: game.winner ? "finished" : "loop" });
-  return listed && el("p", {}, !listed.submitted && !listed.published && "Found by ", credit(listed), " ", time(listed.found));
+  return listed && el("p", {}, !listed.submitted && !isPublished(listed) && "Found by ", credit(listed), " ", time(listed.found));
 }
 
 export function gameView(project, { deal = "", rules = "classic", anyway }) {

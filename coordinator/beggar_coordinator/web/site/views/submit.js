@@ -2,7 +2,7 @@
 
 import * as data from "../data.js";
 import { el } from "../dom.js";
-import { counted, setupText } from "../format.js";
+import { counted, isPublished, setupText } from "../format.js";
 import { savePlace } from "../navigation.js";
 import { unreachable } from "../parts/address.js";
 import { credit, dealLink } from "../parts/listings.js";
@@ -11,14 +11,14 @@ import { select, time } from "../parts/widgets.js";
 
 function placing(project, game) {
   const { listing } = game, isLoop = game.status === "loop";
-  if (!listing) return el("p", {}, isLoop ? "The list of loops is full." : "That is too short for the list.", game.published && ` Its family was published by ${game.published}.`);
+  if (!listing) return el("p", {}, isLoop ? "The list of loops is full." : "That is too short for the list.", game.published && ` ${isPublished(game) ? "Its family was" : "It runs into a game"} published by ${game.published}.`);
   const relative = isLoop || listing.cards === game.cards ? "Another deal of its family" : `A longer game of its family, with ${counted(listing.cards, "card")},`;
   const where = project.export ? "on the live scoreboard" : "on the list";
   return [
     listing.deal === game.deal
       ? el("p", {}, `It is ${where}.`)
       : [el("p", {}, `${relative} stands for it ${where}:`), el("p", {}, dealLink(listing))],
-    el("p", {}, !listing.submitted && !listing.published && "Found by ", credit(listing)),
+    el("p", {}, !listing.submitted && !isPublished(listing) && "Found by ", credit(listing)),
     project.export && el("p", { class: "soft" }, "This site is a snapshot of ", time(project.export.created), ", so nothing newer shows here until the next one. ",
       el("a", { href: `${project.url}/?view=${isLoop ? "loops" : "games"}` }, "See the live scoreboard"), "."),
   ];
