@@ -591,7 +591,8 @@ CREATE TABLE challenges_told (
 _PRESENT_TEAMS = """
 UPDATE volunteers SET team_number = (SELECT number FROM teams WHERE name = volunteers.team) WHERE team != '';
 ALTER TABLE volunteers DROP COLUMN hidden_team;
-INSERT INTO memberships SELECT id, team_number, credit FROM volunteers WHERE team_number;
+INSERT INTO memberships SELECT id, team_number, iif(total < 1e18, CAST(credit AS INTEGER), credit)
+    FROM volunteers WHERE team_number;
 UPDATE units SET team = (SELECT team_number FROM volunteers WHERE id = volunteer),
     returned = coalesce((SELECT received FROM inbox WHERE unit = id), judged)
     WHERE state IN ('returned', 'judged');

@@ -140,9 +140,11 @@ def join(store: Store, volunteer: str, typed: str, now: float) -> None:
     """An empty name is no team. A team keeps its first spelling, unless its only member ever changes that."""
     name = typed and (ruling_on(store, typed).renamed or typed)
     old, new = _present_team(store, volunteer), _find_or_found(store, name, now) if name else NO_TEAM
+    if old == new == NO_TEAM:
+        return
     if old != new:
         _move(store, volunteer, old, new)
-    elif name:
+    else:
         others = "SELECT 1 FROM memberships WHERE team = ?2 AND volunteer != ?3"
         store.run(
             f"UPDATE teams SET name = ?1 WHERE number = ?2 AND NOT EXISTS ({others})", name, new, volunteer

@@ -21,7 +21,16 @@ from beggar_coordinator.reports import daily
 from beggar_coordinator.results import auditing, intake, judge, penalties, settling
 from beggar_coordinator.results.replay import replay
 from beggar_coordinator.settings import DAY, Settings
-from beggar_coordinator.store import campaigns, challenges, finds, game_lists, games, tallies, units
+from beggar_coordinator.store import (
+    achievements,
+    campaigns,
+    challenges,
+    finds,
+    game_lists,
+    games,
+    tallies,
+    units,
+)
 from support.old_home import HOMES, unpack
 from support.peers import honest_result
 
@@ -136,6 +145,26 @@ def test_the_upgrade_leaves_credit_with_the_present_team_even_a_hidden_members(v
         penalties.take_back_unsettled(store, ann, "", last)
     assert credits() == {team: int(his), "Elsewhere": 0}
     assert report("check")["ok"]
+
+
+def test_the_upgrade_gives_old_builders_their_badge_and_an_idle_members_team_goes_with_them(tmp_path, report):
+    unpack(12, tmp_path)
+    with closing(sqlite3.connect(tmp_path / "beggar.db")) as database, database:
+        ((campaign, builder),) = database.execute(
+            "SELECT campaign, volunteer FROM loops WHERE seed NOT NULL LIMIT 1"
+        )
+        database.executescript(
+            f"""DELETE FROM loops WHERE campaign != {campaign} OR volunteer != '{builder}';
+            UPDATE campaigns SET deal_function = 'beggar-loops-1' WHERE id = {campaign};
+            INSERT INTO volunteers (id, key, name, team, created, number)
+                VALUES ('ab', '', 'Idle', 'Typo', 0, 99);
+            INSERT INTO teams (name, caseless, created, members) VALUES ('Typo', 'typo', 0, 1)"""
+        )
+    report("volunteer", "rename", "Idle", "--team", "")
+    assert "Typo" not in str(report("team", "list"))
+    with closing(open_home(tmp_path)[1]) as store:
+        everyone = (each.id for each in tallies.volunteers(store, -1))
+        assert [each for each in everyone if achievements.of(store, each).has_built_loop] == [builder]
 
 
 def test_campaigns_of_two_kinds_may_share_a_setup_after_the_upgrade(tmp_path):
