@@ -30,6 +30,7 @@ from beggar_coordinator.store import (
     volunteers,
 )
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.finds import Finder
 from real_unit import COUNT, START, all_finds
 
 _ROUND = 10_000  # units out at once; they come back in any order
@@ -113,7 +114,7 @@ def fill_scoreboard(home: Path) -> None:
     longest = sorted(all_finds(), key=lambda find: -find[1])[: games.LISTED_FAMILIES]
     with store.transaction():
         for number, (offset, _, _) in enumerate(longest):
-            finder, game = games.Finder(key_of(number % 10).fingerprint), game_of(Setup(), START + offset)
+            finder, game = Finder(key_of(number % 10).fingerprint), game_of(Setup(), START + offset)
             games.keep_family(store, campaigns.get(store, 1), finder, game, time.time())
         challenges.add(store, "Under load", int(time.time()), int(time.time() + DAY), time.time())
     store.close()

@@ -101,4 +101,4 @@ def log_action(store: "Store", action: str, subject: object = "", detail: str = 
         operator = getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         operator = ""
-    actions.add(store, actions.Action(time.time(), *map(harmless, (operator, action, str(subject), detail))))
+    actions.add(store, time.time(), *map(harmless, (operator, action, str(subject), detail)))

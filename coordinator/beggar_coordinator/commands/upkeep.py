@@ -44,7 +44,7 @@ def actions_(home: Path, limit: int, as_json: bool) -> None:
     from beggar_coordinator.store import actions
 
     with open_store(home) as store:
-        rows = [asdict(action) for action in actions.latest(store, limit)]
+        rows = actions.latest(store, limit)
     click.echo(json.dumps({"actions": rows}) if as_json else "\n".join(map(action_line, rows)) or "None yet.")
 
 

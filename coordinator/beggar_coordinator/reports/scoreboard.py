@@ -77,8 +77,8 @@ def _campaign_json(store: Store, known: figures.CampaignFigures, machines: int) 
         "seconds_to_record": _seconds_to_record(known),
         "longest_cycle": next((each.as_json() for each in games.longest_cycles(store, campaign.id, 1)), None),
         "milestones": [
-            step._asdict()
-            | {"rules": campaign.rules, "published": records.publisher_of_deal(step.deal, campaign.rules)}
+            step
+            | {"rules": campaign.rules, "published": records.publisher_of_deal(step["deal"], campaign.rules)}
             for step in progress.milestones(store, campaign.id)
         ],
         "tail": [{"cards": cards, "share": share} for cards, share in progress.tail(store, campaign.id)],

@@ -95,7 +95,7 @@ def volunteer(store: Store, one: profiles.Profile, now: float) -> Json:
         "machines": [asdict(machine) for machine in profiles.machines(store, one.id)],
         "best": [listing.game.as_json() for listing in games.personal_bests(store, one.id)],
         "refusals": _refusals(refusals.latest_of(store, one.id, _SHOWN)),
-        "actions": [asdict(action) for action in actions.latest(store, _SHOWN, one.id)],
+        "actions": actions.latest(store, _SHOWN, one.id),
     }
 
 

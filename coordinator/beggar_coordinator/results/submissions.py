@@ -12,6 +12,7 @@ from beggar.game.seeds import DEAL_FUNCTION
 from beggar_coordinator.store import campaigns, games
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.finds import Finder
 
 
 def open_campaigns(store: Store) -> dict[Setup, Campaign]:
@@ -30,7 +31,7 @@ def keep(store: Store, campaign: Campaign, name: str, game: Game, best: Game, no
     """Return the game, with its family's row on the scoreboard if it has one."""
     listed = next(iter(games.family_rows(store, campaign, game.family)), None)
     if not listed or best.cards > listed.game.cards:
-        games.keep_family(store, campaign, games.Finder(None, name), best, now)
+        games.keep_family(store, campaign, Finder(None, name), best, now)
     listing = next(iter(games.family_rows(store, campaign, game.family)), None)
     return game.as_json() | {
         "submitted": True,

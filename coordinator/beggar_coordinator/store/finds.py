@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from beggar.game import records
 from beggar.game.cards import read_deal, write_deal
@@ -28,6 +28,11 @@ class Kind(StrEnum):
     LOOP = auto()  # a cycle that the project has not had
 
 
+class Finder(NamedTuple):
+    volunteer: str | None  # None for an open submission...
+    submitter: str | None = None  # ...whose name is only what somebody typed
+
+
 @dataclass(frozen=True)
 class NotableFind:
     number: int
@@ -46,19 +51,11 @@ def _find(
     return NotableFind(number, Kind(kind), campaign, volunteer, name, found, Game(**game))
 
 
-def _note(
-    store: Store,
-    kind: Kind,
-    campaign: Campaign,
-    volunteer: str | None,
-    game: Game,
-    now: float,
-    submitter: str | None,
-) -> None:
+def _note(store: Store, kind: Kind, campaign: Campaign, finder: Finder, game: Game, now: float) -> None:
     store.run(
         f"""INSERT INTO finds (kind, campaign, volunteer, submitter, found, seed, deal, {_PLAYED})
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        *(kind, campaign.id, volunteer, submitter, now, None if game.seed is None else str(game.seed)),
+        *(kind, campaign.id, *finder, now, None if game.seed is None else str(game.seed)),
         *(write_deal(game.deal), *(getattr(game, column) for column in _PLAYED.split(", "))),
     )
 
@@ -72,30 +69,23 @@ def _is_record(store: Store, campaign: Campaign, game: Game) -> bool:
 def note_best(store: Store, campaign: Campaign, volunteer: str, game: Game, now: float) -> None:
     """`game` has just become its campaign's longest."""
     kind = Kind.RECORD if _is_record(store, campaign, game) else Kind.BEST
-    _note(store, kind, campaign, volunteer, game, now, None)
+    _note(store, kind, campaign, Finder(volunteer), game, now)
 
 
-def note_loop(
-    store: Store,
-    campaign: Campaign,
-    volunteer: str | None,
-    game: Game,
-    now: float,
-    submitter: str | None = None,
-) -> None:
+def note_loop(store: Store, campaign: Campaign, finder: Finder, game: Game, now: float) -> None:
     """`game` is a replayed loop. A cycle is noted once for as many players, whichever campaign meets it."""
     sql = """SELECT 1 FROM finds CROSS JOIN campaigns ON id = campaign
         WHERE family = ? AND rules = ? AND players = ?"""
     if not store.value(sql, game.family, campaign.rules, campaign.players):
-        _note(store, Kind.LOOP, campaign, volunteer, game, now, submitter)
+        _note(store, Kind.LOOP, campaign, finder, game, now)
 
 
-def note_submitted(store: Store, campaign: Campaign, submitter: str, game: Game, now: float) -> None:
+def note_submitted(store: Store, campaign: Campaign, finder: Finder, game: Game, now: float) -> None:
     """A submission is never the project's best, and a copy of a published loop is no find."""
     if _is_record(store, campaign, game):
-        _note(store, Kind.RECORD, campaign, None, game, now, submitter)
+        _note(store, Kind.RECORD, campaign, finder, game, now)
     elif game.is_loop and not records.publisher_of(game):
-        note_loop(store, campaign, None, game, now, submitter)
+        note_loop(store, campaign, finder, game, now)
 
 
 def latest(store: Store, kind: Kind, limit: int) -> list[NotableFind]:

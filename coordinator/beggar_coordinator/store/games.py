@@ -7,7 +7,7 @@ had rows of their own before those rules had families, and never grows.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from beggar.game import reference
 from beggar.game.cards import Deal, read_deal, write_deal
@@ -16,6 +16,7 @@ from beggar.game.records import publisher_of
 from beggar_coordinator.store import achievements, campaigns, finds, progress, published
 from beggar_coordinator.store.campaigns import Campaign
 from beggar_coordinator.store.database import Store
+from beggar_coordinator.store.finds import Finder
 from beggar_coordinator.store.units import Lease
 
 LISTED_FAMILIES = 1000  # in each campaign; as many again for loops; and all that again for submissions
@@ -39,11 +40,6 @@ _ONLY_OF_VOLUNTEERS = "loops", "personal_bests", "challenge_bests"  # these tabl
 _OWN_PLACES = "campaign = ?1 AND (volunteer IS NULL) = ?2"  # a campaign's submitted rows, or its others
 
 
-class Finder(NamedTuple):
-    volunteer: str | None  # None for an open submission...
-    submitter: str | None = None  # ...whose name is only what somebody typed
-
-
 @dataclass(frozen=True)
 class Listing:
     game: Game
@@ -61,9 +57,8 @@ class Listing:
 def _listing(
     volunteer: str | None, name: str, team: str, found: float, deal: str, seed: str, **game: Any
 ) -> Listing:
-    return Listing(
-        Game(read_deal(deal), seed=int(seed) if seed else None, **game), volunteer, name, team, found
-    )
+    played = Game(read_deal(deal), seed=int(seed) if seed else None, **game)
+    return Listing(played, volunteer, name, team, found)
 
 
 def _keep(store: Store, sql: str, campaign: Campaign, volunteer: str | None, game: Game, now: float) -> None:
@@ -103,9 +98,9 @@ def keep_family(
     game = reference.play(game.deal, campaign.rules, seed=game.seed)
     _keep(store, _KEEP_FAMILY, campaign, finder.volunteer, game, now)
     if finder.volunteer is None:
-        finds.note_submitted(store, campaign, finder.submitter or "", game, now)
+        finds.note_submitted(store, campaign, finder, game, now)
     elif game.is_loop:
-        finds.note_loop(store, campaign, finder.volunteer, game, now)
+        finds.note_loop(store, campaign, finder, game, now)
     if not listed_cards:
         store.run(
             f"""UPDATE families SET submitter = ?4, team = (SELECT team FROM volunteers WHERE id = volunteer)

@@ -4,23 +4,13 @@ import json
 from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any
 
 from beggar_coordinator.store.database import Store
 from beggar_coordinator.store.units import Lease
 
 _BUCKET = 50  # cards
 _ACTIVE_MINUTES = 60
-
-
-class Milestone(NamedTuple):
-    """A game that was its campaign's longest when it was found."""
-
-    found: float
-    cards: int
-    deal: str
-    volunteer: str | None
-    name: str
 
 
 def note_unit(store: Store, unit: Lease, deals: int, now: float) -> None:
@@ -83,7 +73,8 @@ def note_best(store: Store, campaign: int, volunteer: str) -> bool:
     return bool(marked.rowcount)
 
 
-def milestones(store: Store, campaign: int) -> list[Milestone]:
+def milestones(store: Store, campaign: int) -> list[dict[str, Any]]:
+    """The games that were the campaign's longest when they were found."""
     sql = """SELECT found, cards, deal, volunteer, coalesce(name, '') AS name
         FROM milestones LEFT JOIN volunteers ON volunteers.id = volunteer WHERE campaign = ? ORDER BY cards"""
-    return store.rows(Milestone, sql, campaign)
+    return store.rows(dict, sql, campaign)

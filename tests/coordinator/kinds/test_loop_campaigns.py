@@ -199,7 +199,7 @@ def test_a_submitted_loop_of_the_deck_becomes_a_parent_and_stays_its_submitters(
     hunt, loop = Hunt(SMALL.deck), reference.play(read_deal("------K-J-/-J--K-Q-Q-"))
     taking_submissions = registry.open_campaign(hunt.store, SMALL, 1, hunt.now)
     for campaign, game in ((taking_submissions, loop), (campaigns.get(hunt.store, 1), STANDARD_LOOP)):
-        games.keep_family(hunt.store, campaign, games.Finder(None, "Sam"), game, hunt.now)
+        games.keep_family(hunt.store, campaign, finds.Finder(None, "Sam"), game, hunt.now)
     hunt.renew()
     assert hunt.lease(hunt.join()).parents == (write_deal(loop.deal),)
     games.keep_cycle(hunt.store, campaigns.get(hunt.store, 2), hunt.join().volunteer, loop, hunt.now)

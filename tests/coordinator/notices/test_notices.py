@@ -105,7 +105,7 @@ async def test_waiting_finds_share_a_message_and_more_loops_wait_for_a_best(tmp_
         sender = notifier.Notifier(server.url, 1)
         finds.enrol(store, ["a mistyped address"])
         find_games(*RECORDS[:4])
-        finds.note_loop(store, small, volunteer, loop, 0)
+        finds.note_loop(store, small, finds.Finder(volunteer), loop, 0)
         finds.enrol(store, [])  # served once without --notify
         finds.enrol(store, [sender.listener])
         await sender.tell(access)
@@ -113,7 +113,7 @@ async def test_waiting_finds_share_a_message_and_more_loops_wait_for_a_best(tmp_
         assert notice["title"] == "Beggar: A new project best: 7,157 cards, found by Ann"
         assert "And 2 other finds" in notice["message"] and len(notice["message"]) < 2000
 
-        finds.note_loop(store, small, volunteer, play(read_deal("J--/-J-")), 0)
+        finds.note_loop(store, small, finds.Finder(volunteer), play(read_deal("J--/-J-")), 0)
         await sender.tell(access)
         assert len(server.notices) == 1
         find_games(RECORDS[4])

@@ -15,6 +15,7 @@ from beggar_coordinator.kinds import registry
 from beggar_coordinator.reports import feed, metrics, scoreboard, standing, status
 from beggar_coordinator.results import submissions
 from beggar_coordinator.store import campaigns, game_lists, games, progress, units, volunteers
+from beggar_coordinator.store.finds import Finder
 from beggar_coordinator.store.project import Pulse, set_pulse
 from support.known import CASELLA, LOOPY
 from support.project import Project
@@ -110,7 +111,7 @@ def test_a_toy_decks_game_is_not_the_projects_best():
 
 @pytest.mark.parametrize("game", [NEW_LOOP, play(read_deal(RECORDS[0].deal))])
 def test_a_volunteers_find_is_not_listed_again_under_whoever_pastes_it(project, game):
-    finder = games.Finder(project.ann.volunteer)
+    finder = Finder(project.ann.volunteer)
     games.keep_family(project.store, project.hunt, finder, game, project.now)
     answer = submissions.keep(project.store, campaigns.get(project.store, 1), "Eve", game, game, project.now)
     assert (answer["listing"]["name"], games.count_listed(project.store)) == ("Ann", 1)

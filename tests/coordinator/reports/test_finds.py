@@ -76,7 +76,8 @@ def test_the_feed_has_news_and_each_new_best_loop_and_record_once(project):
         submit(project, game)
     find(project, COLLINS)
     find(project, LOOP, 2)
-    finds.note_loop(project.store, campaigns.add(project.store, "other", LOOPY, 9, 1, 0), None, LOOP, 0)
+    other = campaigns.add(project.store, "other", LOOPY, 9, 1, 0)
+    finds.note_loop(project.store, other, finds.Finder(None), LOOP, 0)
     news.add(project.store, "a]]>b & c", "", project.now + 1)
     before = entries(project)
     assert list(before.values()) == [

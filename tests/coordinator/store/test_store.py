@@ -140,4 +140,4 @@ def test_a_database_of_the_first_schema_opens_whole(tmp_path):
         game_lists.search(store, {"team": "Aces"}, loops, "cards", 9, 0)[0].game for loops in (False, True)
     ]
     assert listed == [ANDERSON, loop]
-    assert [step.cards for step in progress.milestones(store, 1)] == [7225]
+    assert [step["cards"] for step in progress.milestones(store, 1)] == [7225]
