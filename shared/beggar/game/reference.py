@@ -73,6 +73,16 @@ class Table:
             turn = self._next_in(turn)
 
 
+def once_round(position: Deal) -> list[Deal]:
+    """Each position on a `classic` cycle, from this one. Seats are ignored, so any swap of them halves it."""
+    table, cycle = Table(position), [position]
+    while True:
+        table.play_trick()
+        if table.position() == position:
+            return cycle
+        cycle.append(table.position())
+
+
 def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None, shuffle_seed: int = 0) -> Game:
     """Play until someone wins, or until the hands and the seat to lead repeat."""
     table, shuffles = Table(deal, rules, shuffle_seed), shuffle_seed if rules == SHUFFLED else None
@@ -92,16 +102,6 @@ def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None, shuffle_seed
             seen[table.leader, position] = table.cards, tricks
         table.play_trick()
         if table.winner is not None:
-            return Game(
-                deal,
-                rules,
-                table.cards,
-                tricks + 1,
-                table.winner + 1,
-                family([position]),
-                0,
-                0,
-                seed,
-                shuffles,
-            )
+            ending = table.cards, tricks + 1, table.winner + 1, family([position])
+            return Game(deal, rules, *ending, seed=seed, shuffle_seed=shuffles)
     raise UndecidedError("the game")

@@ -41,10 +41,8 @@ class _WatchedTable(Table):
 
     def _pick_up(self, seat: int, pile: list[str]) -> None:
         super()._pick_up(seat, pile)
-        self.sizes[-1], self.tricks[-1] = (
-            tuple(map(len, self.hands)),
-            self.tricks[-1]._replace(taker=seat + 1),
-        )
+        self.sizes[-1] = tuple(map(len, self.hands))
+        self.tricks[-1] = self.tricks[-1]._replace(taker=seat + 1)
 
 
 def moments(game: Game) -> list[Moment]:

@@ -21,7 +21,7 @@ from beggar.engine.families.backwards import (
 )
 from beggar.engine.jit.compiling import inline, kernel
 from beggar.game import reference
-from beggar.game.cards import Deal, read_deal
+from beggar.game.cards import read_deal
 from beggar.game.outcome import Game
 from beggar.game.rules import Setup
 
@@ -101,23 +101,13 @@ def survey_cycles(rows: Cards, leading: Numbers, sizes: Numbers, limit: int) -> 
     return out
 
 
-def _cycle_from(position: Deal) -> list[Deal]:
-    """Seats are ignored, so this is half of a loop's cycle where the seats swap midway."""
-    table, cycle = reference.Table(position), [position]
-    while True:
-        table.play_trick()
-        if table.position() == position:
-            return cycle
-        cycle.append(table.position())
-
-
 def walk_from(game: Game, budget: int, to_beat: int | None = None, most_listed: int = 0) -> Walked:
     """Walk a game's family, visiting at most `budget` positions.
 
     With `to_beat`, look only for the longest even deal, of over that many cards before the root.
     """
     root = read_deal(game.family)
-    roots = _cycle_from(root) if game.is_loop else [root]
+    roots = reference.once_round(root) if game.is_loop else [root]
     space = new_workspace(len("".join(root)), most_listed)
     space.tally[BEST_CARDS], space.tally[BEST_TRICKS] = -1 if to_beat is None else to_beat, UNBEATEN
     for root, before in zip(roots, roots[-1:] + roots[:-1], strict=True):

@@ -40,8 +40,5 @@ def cycle_of(deal: Deal) -> Cycle | None:
     game = reference.play(deal)
     if not game.is_loop:
         return None
-    table, smallest_hand = reference.Table(read_deal(game.family)), len(game.family)
-    for _ in range(game.cycle_tricks):
-        smallest_hand = min(smallest_hand, *map(len, table.hands))
-        table.play_trick()
+    smallest_hand = min(len(hand) for hands in reference.once_round(read_deal(game.family)) for hand in hands)
     return Cycle(game.family, game.cycle_tricks, smallest_hand)

@@ -7,7 +7,7 @@ This file defines the marks, and `marking.py` is its compiled twin.
 
 from collections.abc import Sequence
 
-from beggar.engine.loops.mutants import FIRST_MIX, SECOND_MIX, STEP, WORDS_PER_SEED, mutant_of
+from beggar.engine.loops.mutants import STEP, WORDS_PER_SEED, mixed, mutant_of
 from beggar.game import reference
 from beggar.game.cards import Deal, Deck, write_deal
 
@@ -30,19 +30,13 @@ def _family(deal: Deal) -> str:
     return ""
 
 
-def _mixed(word: int) -> int:
-    word = (word ^ word >> 30) * FIRST_MIX % 2**64
-    word = (word ^ word >> 27) * SECOND_MIX % 2**64
-    return word ^ word >> 31
-
-
 def mark_of(deck: Deck, parents: Sequence[Deal], number: int) -> int:
     """From 1 to 65. `number` is the mutant's seed in `mutant_of`."""
     mutant = mutant_of(deck, parents, number)
     family, digest = _family(mutant).encode() if mutant else b"", 0
     for place in range(0, len(family), 8):
-        digest = _mixed(digest ^ int.from_bytes(family[place : place + 8], "little"))
-    return 65 - _mixed(digest ^ (number % DISTINCT_MUTANTS + 1) * STEP % 2**64).bit_length()
+        digest = mixed(digest ^ int.from_bytes(family[place : place + 8], "little"))
+    return 65 - mixed(digest ^ (number % DISTINCT_MUTANTS + 1) * STEP % 2**64).bit_length()
 
 
 def share_marked(threshold: int) -> float:

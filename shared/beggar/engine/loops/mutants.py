@@ -12,7 +12,6 @@ from beggar.errors import InputError
 from beggar.game import reference
 from beggar.game.cards import CARDS, PLAIN, Deal, Deck, read_deal, write_deal
 
-MUTANT_FUNCTION = "beggar-mutant-1"
 MAX_PARENTS = 1024
 PHASES = 64  # a parent is first played for fewer tricks than this
 STROKE = "/"
@@ -45,11 +44,14 @@ FRACTION_BITS = 15
 Fractions = tuple[int, ...]
 
 
-def _draw(seed: int, number: int) -> tuple[int, Fractions]:
-    word = (seed * WORDS_PER_SEED + number + 1) * STEP % 2**64
+def mixed(word: int) -> int:
     word = (word ^ word >> 30) * FIRST_MIX % 2**64
     word = (word ^ word >> 27) * SECOND_MIX % 2**64
-    word ^= word >> 31
+    return word ^ word >> 31
+
+
+def _draw(seed: int, number: int) -> tuple[int, Fractions]:
+    word = mixed((seed * WORDS_PER_SEED + number + 1) * STEP % 2**64)
     return word >> 60, tuple((word >> FRACTION_BITS * part) % 2**FRACTION_BITS for part in range(4))
 
 
