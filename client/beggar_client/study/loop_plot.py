@@ -10,7 +10,7 @@ from beggar.engine.loops.explaining import Explanation, cycle_positions
 from beggar.engine.loops.short_hand import ShortHand
 from beggar.game.cards import PLAIN, Deal, Deck, write_deal
 from beggar.game.outcome import Game
-from beggar.game.reference import Table
+from beggar.game.reference import CardTable
 
 _MOST_ROWS = 61
 _COLOURS = {PLAIN: "0.85", "J": "#0072b2", "Q": "#cc79a7", "K": "#009e73", "A": "#d55e00"}
@@ -23,7 +23,7 @@ class _Card(str):
 def _passes(explanation: Explanation) -> list[list[str]]:
     """The row of pieces before each pass, and as it comes round."""
     short = ShortHand(Deck.of("".join(explanation.position)))
-    table = Table(cast(Deal, [list(map(_Card, hand)) for hand in explanation.position]))
+    table = CardTable(cast(Deal, [list(map(_Card, hand)) for hand in explanation.position]))
     rows = [list(table.hands[0])[: sum(len(piece.cards) for piece in explanation.pieces)]]
     for _ in range(min(lcm(*(piece.passes for piece in explanation.pieces)), _MOST_ROWS - 1)):
         won = short.play_pass(table, len(rows[-1])) or ""

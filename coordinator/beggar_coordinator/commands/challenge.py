@@ -16,7 +16,7 @@ from beggar_coordinator.commands.status_text import challenge_line
 _YEARS = range(1971, 3000)  # within what every system and browser can show
 
 
-class Moment(click.ParamType[int]):
+class IsoTime(click.ParamType[int]):
     """A time in ISO 8601, as whole Unix seconds."""
 
     name = "time"
@@ -42,9 +42,9 @@ def challenge() -> None:
 
 @challenge.command()
 @click.argument("title", type=Words(200))
-@click.option("--start", type=Moment(), required=True, help="ISO 8601, in UTC unless it says otherwise.")
+@click.option("--start", type=IsoTime(), required=True, help="ISO 8601, in UTC unless it says otherwise.")
 @click.option(
-    "--end", type=Moment(), required=True, help="Likewise. A date alone is the midnight that begins it."
+    "--end", type=IsoTime(), required=True, help="Likewise. A date alone is the midnight that begins it."
 )
 @home_option
 @json_option

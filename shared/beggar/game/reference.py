@@ -8,7 +8,7 @@ from beggar.game.outcome import Game
 from beggar.game.rules import CLASSIC, KNOCKOUT, MAX_TRICKS, SHUFFLED, UndecidedError, check_players
 
 
-class Table:
+class CardTable:
     """A game in progress, between tricks."""
 
     def __init__(self, deal: Deal, rules: str = CLASSIC, shuffle_seed: int = 0) -> None:
@@ -75,7 +75,7 @@ class Table:
 
 def once_round(position: Deal) -> list[Deal]:
     """Each position on a `classic` cycle, from this one. Seats are ignored, so any swap of them halves it."""
-    table, cycle = Table(position), [position]
+    table, cycle = CardTable(position), [position]
     while True:
         table.play_trick()
         if table.position() == position:
@@ -85,7 +85,7 @@ def once_round(position: Deal) -> list[Deal]:
 
 def play(deal: Deal, rules: str = CLASSIC, seed: int | None = None, shuffle_seed: int = 0) -> Game:
     """Play until someone wins, or until the hands and the seat to lead repeat."""
-    table, shuffles = Table(deal, rules, shuffle_seed), shuffle_seed if rules == SHUFFLED else None
+    table, shuffles = CardTable(deal, rules, shuffle_seed), shuffle_seed if rules == SHUFFLED else None
     seen: dict[tuple[int, Deal], tuple[int, int]] = {}  # the cards and tricks before each position
 
     def family(positions: list[Deal]) -> str:

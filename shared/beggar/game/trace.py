@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from beggar.game.cards import Deal
 from beggar.game.outcome import Game
-from beggar.game.reference import Table
+from beggar.game.reference import CardTable
 
 
 class Moment(NamedTuple):
@@ -23,7 +23,7 @@ class Trick(NamedTuple):
     taker: int | None  # None if the game ended with the pile on the table
 
 
-class _WatchedTable(Table):
+class _WatchedTable(CardTable):
     def __init__(self, game: Game) -> None:
         super().__init__(game.deal, game.rules, game.shuffle_seed or 0)
         self.moments, self.sizes = [Moment(game.deal, "", None, 1)], [tuple(map(len, game.deal))]

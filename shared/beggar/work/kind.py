@@ -43,7 +43,7 @@ class UnitWalker(Walker, Protocol):
         """The best from the unit's first `searched` seeds, a number that never falls."""
 
 
-class Kind(Protocol):
+class WorkKind(Protocol):
     """A kind imports its engine only when it is used, so that a client can connect while that loads."""
 
     deal_function: str  # its tag, in a unit and in a campaign

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from beggar.game.cards import cut, read_deal
 from beggar.game.records import PUBLISHED, RECORDS, WORLD_RECORD
-from beggar.game.reference import Table, play
+from beggar.game.reference import CardTable, play
 from beggar.game.rules import Setup
 from beggar_client.cli import main
 from support.finds import games_in
@@ -179,7 +179,7 @@ def test_an_exhaustive_search_counts_a_cycle_once_however_it_is_entered(rules):
     report = as_json("search", "--exhaustive", "--deck", "--------JJJJ", "--rules", rules)
 
     def positions_on_cycle(game):
-        table, seen = Table(read_deal(game["deal"]), rules), []
+        table, seen = CardTable(read_deal(game["deal"]), rules), []
         for _ in range(game["tricks"]):
             table.play_trick()
             seen.append(table.position())

@@ -59,7 +59,7 @@ def test_family_is_the_start_of_the_last_trick_with_the_leader_first():
 
 
 def test_a_loop_ends_at_its_first_repeat_and_is_named_by_its_least_position():
-    table = reference.Table(read_deal(CASELLA))
+    table = reference.CardTable(read_deal(CASELLA))
     game, positions = play(CASELLA), []
     for _ in range(game.tricks):
         positions.append((table.leader, table.position()))

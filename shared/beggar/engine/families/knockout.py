@@ -106,7 +106,7 @@ def longer_relatives(
 def _roots(game: Game) -> tuple[Cards, Numbers]:
     """The game's ending, or each position on its cycle with seats ignored, as `walk_on` takes them."""
     first = read_deal(game.family)
-    table, arrivals = reference.Table(first, KNOCKOUT), {} if game.is_loop else {first: 0}
+    table, arrivals = reference.CardTable(first, KNOCKOUT), {} if game.is_loop else {first: 0}
     while first not in arrivals:
         cards = table.cards
         table.play_trick()

@@ -31,7 +31,7 @@ _FEWEST_PER_ROUND = 4
 
 def _with_two_left(deal: Deal) -> Deal | None:
     """The first position of a deal's game that a `classic` hunt can breed from, if there is one."""
-    table = reference.Table(deal, KNOCKOUT)
+    table = reference.CardTable(deal, KNOCKOUT)
     for _ in range(reference.play(deal, KNOCKOUT).tricks):
         if len(table.position()) == 2:
             return table.position()

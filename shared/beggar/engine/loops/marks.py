@@ -17,7 +17,7 @@ _LONGEST_LEAD_IN, _LONGEST_CYCLE = 1024, 3072  # in tricks, with seats ignored
 
 def _family(deal: Deal) -> str:
     """Empty if the game is too long to count."""
-    table, positions = reference.Table(deal), {write_deal(deal): 0}
+    table, positions = reference.CardTable(deal), {write_deal(deal): 0}
     position = write_deal(deal)
     for tricks in range(1, _LONGEST_LEAD_IN + _LONGEST_CYCLE + 1):
         table.play_trick()

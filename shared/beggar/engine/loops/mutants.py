@@ -111,7 +111,7 @@ def _edited(deck: Deck, text: str, donor: str, edit: Edit, fractions: Fractions)
 @lru_cache(maxsize=MAX_PARENTS)
 def _phases(parent: Deal) -> list[str]:
     """The position after each number of tricks. A game that ends stays at its last."""
-    table, texts = reference.Table(parent), [write_deal(parent)]
+    table, texts = reference.CardTable(parent), [write_deal(parent)]
     while len(texts) < PHASES:
         if table.winner is None:
             table.play_trick()

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 
 from beggar.engine.loops.cycles import JACK
 from beggar.game.cards import DEBT, PLAIN, Deal, Deck
-from beggar.game.reference import Table
+from beggar.game.reference import CardTable
 
 
 class ShortHand:
@@ -26,7 +26,7 @@ class ShortHand:
         """A row against the short hand. Each ends in the payment for its last pile, which is no piece."""
         return row + self._payment, self.court + self._payment
 
-    def _row_on(self, table: Table) -> str | None:
+    def _row_on(self, table: CardTable) -> str | None:
         """The inverse of `position`. None unless the short hand is the one that waits."""
         if table.winner is not None or table.hands[1 - table.leader] != self._cards:
             return None
@@ -34,13 +34,13 @@ class ShortHand:
 
     def rows(self, position: Deal, tricks: int) -> Iterator[tuple[int, str]]:
         """Each row that faces the short hand within so many tricks, with the tricks played before it."""
-        table = Table(position)
+        table = CardTable(position)
         for played in range(tricks):
             if row := self._row_on(table):
                 yield played, row
             table.play_trick()
 
-    def play_pass(self, table: Table, cards: int) -> str | None:
+    def play_pass(self, table: CardTable, cards: int) -> str | None:
         """Play until seat 1 has laid just so many cards. Return its new row, if that faces the short hand."""
         long_hand = table.hands[0]
         while cards > 0 and table.winner is None:
@@ -54,7 +54,7 @@ class ShortHand:
         seen: dict[str, None] = {}
         won: str | None = cards
         while won and won not in seen:
-            seen[won], won = None, self.play_pass(Table(self.position(won)), len(won))
+            seen[won], won = None, self.play_pass(CardTable(self.position(won)), len(won))
         return list(seen) if won == cards else []
 
     def cut(self, row: str, is_piece: Callable[[str], object]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from beggar.engine.sieves.gpu.pace import LAUNCH_SECONDS, Pace
+from beggar.engine.sieves.gpu.pace import LAUNCH_SECONDS, GpuPace
 
 SPEED = 10**9
 
@@ -10,7 +10,7 @@ SPEED = 10**9
 class Timeline:
     def __init__(self):
         self.now = 1000.0
-        self.pace = Pace(2**17, lambda: self.now)
+        self.pace = GpuPace(2**17, lambda: self.now)
 
     def run(self, seconds, speed, late=0.0):
         """Search as a GPU's thread does, in slices of 0.1 s. Return the share of the time worked."""

@@ -9,7 +9,7 @@ from beggar.engine.exact import general
 from beggar.engine.exact.dealing import Numbers
 from beggar.engine.sieves import early_exit
 from beggar.engine.sieves.gpu.launches import Adapter, Launch, Report
-from beggar.engine.sieves.gpu.pace import Pace
+from beggar.engine.sieves.gpu.pace import GpuPace
 from beggar.engine.sieves.gpu.process import GpuError, GpuProcess
 from beggar.engine.sieves.interface import BusyError, NoDeviceError, Opener, Sieve
 from beggar.game.cards import Deck
@@ -49,7 +49,7 @@ class GpuSieve:
     def __init__(self, driver: str, number: int, deck: Deck) -> None:
         self._process, self._adapter = _process(driver, number), adapters(driver)[number]
         self._number, self._deck = number, deck
-        self._pace = Pace(self._adapter.width)
+        self._pace = GpuPace(self._adapter.width)
         self._random = np.random.default_rng()
 
     def opened(self) -> Sieve:

@@ -12,7 +12,7 @@ _FIRST_REST, _LONGEST_REST = 2.0, 60.0
 _HALF_LIFE = 6 * 3600  # of the usual speed, so that a GPU that is slower for good comes back to work
 
 
-class Pace:
+class GpuPace:
     """One GPU's speed on one deck. No sleep depends on it, so a late wake cannot feed on itself."""
 
     def __init__(self, least_seeds: int, clock: Callable[[], float] = time.monotonic) -> None:

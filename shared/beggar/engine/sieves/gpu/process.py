@@ -28,7 +28,7 @@ class GpuError(BeggarError):
     """A GPU can no longer be trusted. Its text is the reason."""
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     value: Any = None
     seconds: float = 0.0  # that the driver took
     error: str | None = None
@@ -66,7 +66,7 @@ class _Child:
         assert self.popen.stdin and self.popen.stdout and self.popen.stderr
         self._requests, self._errors = self.popen.stdin, self.popen.stderr
         self.has_compiled: set[object] = set()
-        self._answers: SimpleQueue[Answer | None] = SimpleQueue()
+        self._answers: SimpleQueue[Reply | None] = SimpleQueue()
         self._last_words = ""
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
@@ -81,13 +81,13 @@ class _Child:
                     self._last_words = "".join(islice(lines, _PANIC_LINES))
                     lines.read()
 
-    def ask(self, request: object, patience: float) -> Answer:
+    def ask(self, request: object, patience: float) -> Reply:
         with suppress(OSError):  # if it has ended, its answers say so
             _write_pickle(self._requests, request)
         for _ in range(round(patience / _TICK)):
             with suppress(Empty):
-                return self._answers.get(timeout=_TICK) or Answer(error=self._how_it_ended())
-        return Answer(error=f"it gave no answer in {patience:g} seconds")
+                return self._answers.get(timeout=_TICK) or Reply(error=self._how_it_ended())
+        return Reply(error=f"it gave no answer in {patience:g} seconds")
 
     def _how_it_ended(self) -> str:
         self._listener.join(1)
@@ -114,7 +114,7 @@ class GpuProcess:
         self._lock = threading.Lock()
         atexit.register(self.release)
 
-    def call(self, function: str, *arguments: object, compiles: object = None) -> Answer:
+    def call(self, function: str, *arguments: object, compiles: object = None) -> Reply:
         """The first call for each value of `compiles` is given time for a compiler."""
         with self._lock:
             if self._failure:
@@ -159,7 +159,7 @@ def serve(driver: str) -> None:
         function, arguments = requests.get()
         began = time.perf_counter()
         try:
-            answer = Answer(getattr(import_module(driver), function)(*arguments), time.perf_counter() - began)
+            answer = Reply(getattr(import_module(driver), function)(*arguments), time.perf_counter() - began)
         except Exception as error:  # a driver or a compiler can raise anything
-            answer = Answer(error=" ".join(str(error).split()) or type(error).__name__)
+            answer = Reply(error=" ".join(str(error).split()) or type(error).__name__)
         _write_pickle(answers, answer)
