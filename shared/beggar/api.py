@@ -128,7 +128,7 @@ class Simulation:
 
 @dataclass(frozen=True, eq=False)
 class Loops:
-    """Each array has an entry for each even cycle."""
+    """What `loops` built. Each array has an entry for each even cycle."""
 
     deals: Objects  # its longest even deal, as text
     cycle_cards: Integers

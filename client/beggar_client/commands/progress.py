@@ -17,7 +17,7 @@ _SECONDS = 0.1  # between changes
 
 
 class ProgressLine:
-    """It shows nothing unless standard error is a terminal."""
+    """A line that is rewritten in place. It shows nothing unless standard error is a terminal."""
 
     def __init__(self, crew: "Crew", resumed: int = 0) -> None:
         self._crew, self._resumed, self._began = crew, resumed, time.monotonic()

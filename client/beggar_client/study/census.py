@@ -35,7 +35,7 @@ class _Counted(NamedTuple):
 
 
 class Census:
-    """With a journal, it resumes the same search there, unless some of its finds have gone from the file."""
+    """A search of every deal. It resumes the same one in a journal, unless finds have gone from the file."""
 
     def __init__(self, setup: Setup, wanted: Wanted, journal: Journal | None, crew: Crew) -> None:
         check_exhaustible(setup, crew.most_deals)

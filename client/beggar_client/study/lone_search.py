@@ -23,7 +23,7 @@ _ENDLESS = 2**62
 
 
 class LoneSearch:
-    """With no start it takes a random one, and with no count it goes on until it is interrupted."""
+    """A search of a range of seeds. With no start it takes a random one, and with no count it has no end."""
 
     def __init__(
         self,

@@ -23,7 +23,7 @@ _CHECKPOINT_SECONDS = 30.0
 
 
 class LoopHunt:
-    """With an output file, it resumes the latest hunt there of the same setup, starts and any stated seed."""
+    """A lone hunt. It resumes its output file's latest of the same setup, starts and any stated seed."""
 
     def __init__(self, setup: Setup, starts: Sequence[Deal], seed: int | None, output: Path | None) -> None:
         self.journal = Journal(output) if output else None

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class LeftWork:
-    """One of a project's clients does this for all, so that hundreds do not each look in every seat."""
+    """The duty of sending left work. One client has it, so that hundreds do not each look in every seat."""
 
     def __init__(self, home: Home) -> None:
         self._home = home

@@ -85,7 +85,7 @@ class Runner:
             self._waiting.put(self._add_gpus)
 
     def seconds_left(self, units: list[HeldUnit], cores: int) -> float:
-        """Huge while no speed is known. A setup not yet timed counts as the slowest that has been."""
+        """How long these take: huge while no speed is known. A setup not yet timed counts as the slowest."""
         jobs = [self._jobs.get(held) for held in units]
         speeds = [self._threads.speed(job.searcher, cores) if job and self._threads else 0.0 for job in jobs]
         slowest = min(filter(None, speeds), default=1e-9)

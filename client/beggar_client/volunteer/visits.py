@@ -18,7 +18,7 @@ _SECONDS, _SECONDS_FOR_STANDING = 30.0, 3.0
 
 
 class Visitor:
-    """It needs no lock on the home. Each method raises OfflineError or BeggarError if it fails."""
+    """A command's caller, which needs no lock on the home. A failure raises OfflineError or BeggarError."""
 
     def __init__(self, home: Path, preferences: Preferences, seat: Path | None = None) -> None:
         self._memory, self._proxy = read_memory(home), preferences.proxy

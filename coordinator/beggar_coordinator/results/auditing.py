@@ -54,7 +54,7 @@ def compare(
 
 @dataclass(frozen=True)
 class OwnAudit:
-    """One that the coordinator searches itself. Its offsets are from the campaign's base seed."""
+    """An audit that the coordinator searches itself. Its offsets are from the campaign's base seed."""
 
     audit: Audit
     unit: Unit  # the one audited

@@ -35,7 +35,7 @@ def receipt_for_unknown(unit: str) -> Receipt:
 
 
 class Receipts:
-    """Those owed to one connection. One that is lost is no loss: the machine sends its result again."""
+    """The receipts owed to one connection. If one is lost, the machine sends its result again."""
 
     def __init__(self, store: Access, volunteer: str, outlet: Outlet) -> None:
         self._store, self._volunteer, self._outlet = store, volunteer, outlet

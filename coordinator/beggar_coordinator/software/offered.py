@@ -14,7 +14,7 @@ _UNKEPT_VERSION = "0.2.0"  # its exports name a wheel by version alone, and its 
 
 
 class OfferedWheels:
-    """It keeps the present wheel in the home, beside those that earlier servers offered."""
+    """The wheels that can be fetched: the present one, and those that earlier servers left in the home."""
 
     def __init__(self, wheel: Wheel, home: Path) -> None:
         self._wheel, self._packed_as = wheel, cache(wheel.packed_as)

@@ -17,7 +17,7 @@ Work = Callable[Concatenate[Store, P], T]
 
 
 class Access:
-    """A StoreError has been logged by the time that a caller gets it."""
+    """The database, for coroutines. A StoreError has been logged by the time that a caller gets it."""
 
     def __init__(self, store: Store) -> None:
         self.health = Health()

@@ -70,7 +70,7 @@ def holds_a_project(path: Path) -> bool:
 
 
 class Store:
-    """One thread at a time may use it."""
+    """A connection to a home's database. One thread at a time may use it."""
 
     def __init__(
         self, path: Path | str, migration_lock: Callable[[], AbstractContextManager[Any]] = nullcontext

@@ -21,7 +21,7 @@ _UNTOLD = "finds.number > (SELECT find FROM told WHERE listener = ?)"
 
 
 class Kind(StrEnum):
-    """The most important first."""
+    """What makes a find worth telling, the most important first."""
 
     RECORD = auto()  # longer than the published record, and than any that the project has had
     BEST = auto()  # the longest that a campaign's volunteers have found

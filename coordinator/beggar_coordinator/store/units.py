@@ -20,7 +20,7 @@ PAID = """SELECT volunteer, team, campaign, issued, returned, judged, credit FRO
 
 
 class State(StrEnum):
-    """In the order of a unit's life."""
+    """The stages of a unit's life, in order."""
 
     LEASED = auto()
     EXPIRED = auto()  # its seeds are free again, but a late result may still earn

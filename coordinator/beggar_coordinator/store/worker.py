@@ -39,7 +39,7 @@ def _answer(group: list[_Call]) -> None:
 
 
 class StoreWorker:
-    """Each call is atomic, and is answered only once it has been committed."""
+    """The database's thread. Each call is atomic, and is answered only once it has been committed."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._is_closing = store, False

@@ -48,7 +48,7 @@ async def _serve_shader(_: Request) -> Response:
 
 
 class BrowserEngine:
-    """It is compiled soon after the server starts, or for the first visitor if they are sooner."""
+    """The browsers' engine, compiled soon after the server starts, or for a visitor who comes sooner."""
 
     def __init__(self) -> None:
         self._one_at_a_time = asyncio.Lock()

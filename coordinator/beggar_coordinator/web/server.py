@@ -60,7 +60,7 @@ class Listening:
 
 
 class _Websocket(WebSocketsSansIOProtocol):
-    """Each has its own interval, or a fleet that connected together would be pinged in waves."""
+    """A websocket with its own ping interval, so that a fleet is not pinged in waves."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

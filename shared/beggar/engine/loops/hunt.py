@@ -94,7 +94,7 @@ class _Batches:
 
 
 class Hunt:
-    """With no `starts` it begins from nothing. A start need not loop, nor use the whole deck."""
+    """A hunt for `classic` loops, from nothing or from `starts`, which need not loop or fill the deck."""
 
     def __init__(self, deck: Deck, seed: int, starts: Sequence[Deal] = ()) -> None:
         self.deck, self.seed, self.starts = deck, seed, list(starts)

@@ -56,7 +56,7 @@ def _walk(players: int, deal: str) -> tuple[bool, EvenCycle | None]:
 
 
 class KnockoutHunt:
-    """It is used as a `Hunt` is. A start may have any number of hands up to the setup's."""
+    """A hunt for `knockout` loops, used as a `Hunt` is. A start may have fewer hands than the setup."""
 
     def __init__(self, setup: Setup, seed: int, starts: Sequence[Deal] = ()) -> None:
         self.setup, self.deck, self.seed, self.starts = setup, setup.deck, seed, list(starts)

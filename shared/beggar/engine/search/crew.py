@@ -20,7 +20,7 @@ Sweep = Generator[tuple[int, list[Find]], None, None]
 
 
 class Crew(Protocol):
-    """Every crew gives the same answers, in the same order. What it is given must be fit to pickle."""
+    """A machine or a cluster. All give the same answers in the same order. Their work must pickle."""
 
     most_deals: int  # that it could play in an exhaustive run, in some days
     deadline: float  # by `time.perf_counter`; `sweep` and `map` end early at it

@@ -19,7 +19,7 @@ _LEAST_SLICE = 2**8
 
 
 class SearchThreads:
-    """They take jobs in order, a short slice at a time. When one has no slice left, they start the next."""
+    """Threads that take jobs in order, a short slice at a time, and start the next as one runs out."""
 
     def __init__(
         self, cores: int, on_error: Callable[[Exception], None], on_thread: Callable[[], None] = lambda: None

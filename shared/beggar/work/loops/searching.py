@@ -31,7 +31,7 @@ def _marker(deck: Deck, parents: tuple[str, ...]) -> Marker:
 
 @dataclass(frozen=True)
 class MutantSearcher:
-    """Those of one campaign are equal whatever their parents, so that a measured speed outlives its unit."""
+    """A loop unit's `Searcher`. Its parents are not compared, so that a measured speed outlives the unit."""
 
     setup: Setup
     seeds_per_mutant: int
