@@ -7,18 +7,19 @@ nor those in the write-ahead log. Only writing the whole database afresh removes
 from contextlib import closing
 from pathlib import Path
 
+from beggar_coordinator.store import project
 from beggar_coordinator.store.database import Store
 
 _READERS_MILLISECONDS = 1000  # the server's writes wait while a checkpoint waits for readers
 
 
 def set_due(store: Store, due: bool = True) -> None:
-    store.run("INSERT OR REPLACE INTO project VALUES ('erasing_due', ?)", due)
+    project.note(store, "erasing_due", due)
 
 
 def is_due(store: Store) -> bool:
     """A home with no note of it is new, or has never been erased."""
-    noted = store.value("SELECT value FROM project WHERE name = 'erasing_due'")
+    noted = project.noted(store, "erasing_due")
     return bool(int(noted) if noted else store.value("SELECT 1 FROM volunteers WHERE forgotten IS NOT NULL"))
 
 

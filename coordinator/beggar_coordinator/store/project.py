@@ -23,37 +23,37 @@ class Description(NamedTuple):
     contact: str = ""
 
 
-def _get(store: Store, name: str) -> str | None:
+def noted(store: Store, name: str) -> str | None:
     value: str | None = store.value("SELECT value FROM project WHERE name = ?", name)
     return value
 
 
-def _set(store: Store, name: str, value: str) -> None:
+def note(store: Store, name: str, value: str | float) -> None:
     store.run("INSERT OR REPLACE INTO project VALUES (?, ?)", name, value)
 
 
 def public_url(store: Store) -> str | None:
-    return _get(store, "url")
+    return noted(store, "url")
 
 
 def set_public_url(store: Store, url: str) -> None:
-    _set(store, "url", url)
+    note(store, "url", url)
 
 
 def about(store: Store) -> Description:
     """As it was last served."""
-    return Description(*json.loads(_get(store, "about") or "[]"))
+    return Description(*json.loads(noted(store, "about") or "[]"))
 
 
 def set_about(store: Store, words: Description) -> None:
-    _set(store, "about", json.dumps(words))
+    note(store, "about", json.dumps(words))
 
 
 def pulse(store: Store, now: float) -> Pulse | None:
     """None if no server is running."""
-    time, noted = json.loads(_get(store, "pulse") or "[0, null]")
-    return Pulse(*noted) if noted and abs(now - time) < _MISSED_PULSES * PULSE_SECONDS else None
+    time, fields = json.loads(noted(store, "pulse") or "[0, null]")
+    return Pulse(*fields) if fields and abs(now - time) < _MISSED_PULSES * PULSE_SECONDS else None
 
 
-def set_pulse(store: Store, noted: Pulse | None, now: float) -> None:
-    _set(store, "pulse", json.dumps([now, noted]))
+def set_pulse(store: Store, latest: Pulse | None, now: float) -> None:
+    note(store, "pulse", json.dumps([now, latest]))
