@@ -3,9 +3,12 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from support.processes import eventually
 from support.tabs import START, credit, operate, press, stop
+
+INTO_LONGS_CYCLE = "AA-J-KJ-J---------/QJK-----------A--/--AKQ---Q----QK--"
 
 
 @pytest.fixture
@@ -26,3 +29,17 @@ def test_a_tab_sends_relatives_for_three_and_is_paid(coordinator, tabs):
     stop(tab)
     assert credit(coordinator) > 0
     assert coordinator.sql("SELECT * FROM refusals") == []
+
+
+def test_an_endless_deal_for_three_is_submitted_listed_and_replayed(coordinator, tabs):
+    tab = tabs(f"{coordinator.url}/?view=submit")
+    tab.get_by_label("Your name").fill("Bo")
+    tab.get_by_label("Deal").fill(INTO_LONGS_CYCLE)
+    tab.get_by_label("Deal").press("Enter")
+    expect(tab.get_by_text("It never ends")).to_be_visible()
+    tab.goto(f"{coordinator.url}/?view=loops")
+    row = tab.get_by_role("row").filter(has_text=INTO_LONGS_CYCLE)
+    expect(row).to_contain_text(re.compile("Bo.*runs into.*Long 2026"))
+    row.locator("a.deal").click()
+    expect(tab.get_by_role("heading", name="A game that never ends")).to_be_visible()
+    expect(tab.get_by_text("Seat 3").first).to_be_visible()
