@@ -150,7 +150,7 @@ def test_memory_is_flat_over_many_units(processes, full):
 
 @pytest.mark.skipif(os.name != "posix", reason="pseudo-terminals")
 @pytest.mark.parametrize("key", [b"q", b"\x03"])
-def test_quitting_restores_a_real_terminal(tmp_path, key):
+def test_quitting_restores_a_real_terminal_and_sums_up(tmp_path, key):
     import termios
 
     ours, theirs = os.openpty()
@@ -169,7 +169,7 @@ def test_quitting_restores_a_real_terminal(tmp_path, key):
     client = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
 
     def read():
-        while b"\x1b[?1049l" not in output:
+        while b"In all you have" not in output:
             output.extend(os.read(ours, 65536))
 
     threading.Thread(target=read, daemon=True).start()
@@ -179,5 +179,6 @@ def test_quitting_restores_a_real_terminal(tmp_path, key):
         assert client.wait(60) == 0
     finally:
         client.kill()
-    eventually(lambda: b"\x1b[?1049l" in output)  # it left the alternate screen
+    eventually(lambda: b"In all you have" in output)
+    assert b"Its longest game had" in output.partition(b"\x1b[?1049l")[2]  # after the alternate screen
     assert termios.tcgetattr(theirs) == before

@@ -3,15 +3,19 @@
 import asyncio
 import logging
 import sys
+import time
 from collections.abc import Collection
 from logging.handlers import RotatingFileHandler
 from typing import NamedTuple
+
+import click
 
 from beggar.cli_support.logs import log_to_stderr
 from beggar_client.commands.stopping import Stopper
 from beggar_client.commands.terminal import watch_terminal
 from beggar_client.network.address import Address
 from beggar_client.settings.layers import Layers
+from beggar_client.volunteer.farewell import summary
 from beggar_client.volunteer.home import Home
 from beggar_client.volunteer.progress_log import log_progress
 from beggar_client.volunteer.solo import SoloProject
@@ -40,6 +44,7 @@ class SessionPlan(NamedTuple):
 async def run_session(
     home: Home, settings: Layers, project: Address | SoloProject, plan: SessionPlan
 ) -> None:
+    began = time.monotonic()
     if plan.headless:
         if sys.stderr is None:
             _log_to_file(home)
@@ -78,3 +83,8 @@ async def run_session(
         await asyncio.wait([showing])
         if isinstance(project, SoloProject):
             project.stop()
+    lines = list(summary(volunteer, time.monotonic() - began))
+    if plan.headless:
+        log.info("%s", " ".join(lines))
+    else:
+        click.echo("\n".join(lines))

@@ -23,6 +23,7 @@ from beggar.protocol.messages import (
     Hello,
     Leaders,
     Message,
+    OwnFigures,
     Receipt,
     Standing,
     Unit,
@@ -33,7 +34,7 @@ from beggar.work.kinds import KINDS
 from beggar_client.network.address import Address
 from beggar_client.network.dialling import OfflineError, cause_of, dial
 
-_SIGNED = {message.kind: message for message in (Unit, Wait, Receipt, Standing, Leaders)}
+_SIGNED = {message.kind: message for message in (Unit, Wait, Receipt, Standing, Leaders, OwnFigures)}
 _ANSWER_SECONDS = 30.0
 
 

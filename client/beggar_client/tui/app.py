@@ -1,4 +1,4 @@
-"""The volunteer's terminal app: a status line, five tabs, and the keys that work everywhere."""
+"""The volunteer's terminal app: a status line, the tabs, and the keys that work everywhere."""
 
 from typing import ClassVar
 
@@ -8,25 +8,37 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Footer, TabbedContent, TabPane
 
 from beggar.errors import BeggarError
+from beggar.protocol.messages import AskLeaders, AskOwnFigures
 from beggar.text import counted
 from beggar_client.tui.celebration import Celebration
+from beggar_client.tui.challenge import ChallengePage
 from beggar_client.tui.dashboard import Dashboard
 from beggar_client.tui.events import EventLog
+from beggar_client.tui.help import HelpScreen
 from beggar_client.tui.leaderboards import Leaderboards
 from beggar_client.tui.project import ProjectPage
 from beggar_client.tui.replay import Replay
 from beggar_client.tui.settings import SettingsForm, save_settings
 from beggar_client.tui.welcome import WelcomeScreen
 from beggar_client.tui.widgets import GameBoard, Line, shortened
+from beggar_client.tui.you import YouPage
 from beggar_client.volunteer.volunteer import Volunteer
 
-_REFRESH_SECONDS = 1.0
+_REFRESH_SECONDS, _BADGE_SECONDS = 1.0, 20.0
 _FOCUS = {  # by tab
     "dashboard": "#longest",
     "leaders": "#games",
     "replay": "Replay",
     "settings": "Tabs",
     "project": "ProjectPage",
+    "you": "YouPage",
+    "challenge": "#contest-best",
+}
+_REPORTS = {  # what the project is asked for while a tab shows
+    "leaders": [AskLeaders()],
+    "project": [AskLeaders()],
+    "you": [AskOwnFigures()],
+    "challenge": [AskLeaders(), AskOwnFigures()],
 }
 
 
@@ -39,6 +51,7 @@ class BeggarApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(f"{key},f{key}", f"show('{tab}')", show=False) for key, tab in enumerate(_FOCUS, start=1)),
+        Binding("question_mark", "help", "Help"),
         Binding("p", "toggle_paused", "Pause search"),
         Binding("f", "finish", "Finish & quit"),
         Binding("w", "watch_best", show=False),
@@ -54,6 +67,8 @@ class BeggarApp(App[None]):
         self._status, self._tabs = Line(id="status"), TabbedContent()
         self._dashboard, self._leaderboards = Dashboard(volunteer, events), Leaderboards()
         self._replay, self._project, self._celebration = Replay(), ProjectPage(), Celebration()
+        self._you, self._challenge = YouPage(volunteer), ChallengePage()
+        self._badges_shown = 0
 
     async def show_until_stopped(self) -> None:
         """Return when the user quits, or once the volunteer has stopped."""
@@ -73,6 +88,8 @@ class BeggarApp(App[None]):
             self._replay,
             SettingsForm(self._volunteer),
             self._project,
+            self._you,
+            self._challenge,
         )
         with self._tabs:
             for key, (tab, pane) in enumerate(zip(_FOCUS, panes, strict=True), start=1):
@@ -119,10 +136,23 @@ class BeggarApp(App[None]):
             self._leaderboards.show(notices.leaders, notices.volunteer)
         if self._tabs.active == "project":
             self._project.show(notices, self._volunteer.home.folder)
+        elif self._tabs.active == "you":
+            self._you.follow()
+        elif self._tabs.active == "challenge":
+            self._challenge.show(notices)
         self._celebration.follow(notices.new_best)
+        self._announce_badges()
+
+    def _announce_badges(self) -> None:
+        if new := self._volunteer.notices.rewards.new_badges[self._badges_shown :]:
+            self._badges_shown += len(new)
+            title = f"You earned {counted(len(new), 'badge')}! See 6"
+            self.notify(
+                "\n".join(f"★ {name}" for name in new[-5:]), title=title, timeout=_BADGE_SECONDS, markup=False
+            )
 
     def on_tabbed_content_tab_activated(self) -> None:
-        self._volunteer.conversation.wants_leaders = self._tabs.active in ("leaders", "project")  # news too
+        self._volunteer.conversation.wanted_reports = _REPORTS.get(self._tabs.active, ())
         self._volunteer.link.wake()
         self.set_timer(0.15, self._follow)  # by when the coordinator has usually answered
 
@@ -137,6 +167,9 @@ class BeggarApp(App[None]):
     def action_show(self, tab: str) -> None:
         self._tabs.active = tab
         self._tabs.query(_FOCUS[tab]).first().focus()
+
+    def action_help(self) -> None:
+        self.push_screen(HelpScreen())
 
     def action_leave_field(self) -> None:
         self.action_show(self._tabs.active)

@@ -13,59 +13,35 @@ from beggar.game.rules import Setup
 from beggar.protocol.messages import Standing
 from beggar.text import short_number, short_time
 from beggar.work.kinds import kind_of
+from beggar_client.tui.challenge import countdown
 from beggar_client.tui.events import EventLog, EventsPanel
-from beggar_client.tui.widgets import Chart, GameBoard, Line, round_marks
-from beggar_client.volunteer.held_unit import HeldUnit, Progress
+from beggar_client.tui.widgets import Chart, GameBoard, Line, round_marks, shortened
+from beggar_client.volunteer.long_games import SECONDS_PER_POINT
 from beggar_client.volunteer.volunteer import Volunteer
 
 _SPEEDS_SHOWN = 60
-_PLOT_SECONDS = 5.0
-_PLOTTED = 300
 
 
 def _length(cards: int) -> str:
     return f"{cards:,} cards" if cards else "none yet"
 
 
-def longest_since(before: Progress, now: Progress) -> int:
-    """In cards, loops aside; 0 if there is none. Relatives count, as the longest games usually are."""
-    loops = {offset for offset, _, is_loop in now.finds if is_loop}
-    games = [(offset, cards) for offset, cards, _ in now.finds[len(before.finds) :]]
-    games += [(each.offset, each.cards) for each in now.relatives if each not in before.relatives]
-    return max((cards for offset, cards in games if offset not in loops), default=0)
-
-
 class FindsPlot(Chart):
-    """The longest game of each few seconds, for the campaign being searched."""
+    """The longest game of each few seconds of searching, in this run and those before it."""
 
     def __init__(self) -> None:
         super().__init__(id="plot", classes="panel")
-        self._points: dict[int, deque[tuple[float, int]]] = {}  # by campaign
-        self._seen: dict[HeldUnit, Progress] = {}
-        self._longest: dict[int, int] = {}  # since the last point
-        self._began = self._plotted = time.monotonic()
+        self._points: list[int] = []
         self.plt.frame(False)
 
-    def note(self, units: list[HeldUnit]) -> None:
-        units = [held for held in units if kind_of(held.unit).candidates_are_games]
-        latest = {held: held.progress for held in (*units, *self._seen)}  # search threads replace it
-        for held, progress in latest.items():
-            if cards := longest_since(self._seen.get(held, Progress()), progress):
-                self._longest[held.unit.campaign] = max(self._longest.get(held.unit.campaign, 0), cards)
-        self._seen = {held: latest[held] for held in units}
-        now = time.monotonic()
-        if self._longest and (now - self._plotted >= _PLOT_SECONDS or not self._points):
-            for campaign, cards in self._longest.items():
-                points = self._points.setdefault(campaign, deque(maxlen=_PLOTTED))
-                points.append(((now - self._began) / 60, cards))
-            self._longest, self._plotted = {}, now
-            self._draw(points)
-
-    def _draw(self, points: deque[tuple[float, int]]) -> None:
-        minutes, cards = zip(*points, strict=True)
-        times, lengths = round_marks(minutes[0], minutes[-1], 1), round_marks(min(cards), max(cards), 100)
+    def show(self, points: list[int]) -> None:
+        """The last point is still rising, so it is drawn only once it is final, or if it is alone."""
+        if (points := points[:-1] or points[:]) == self._points:
+            return
+        self._points, minutes = points, [number * SECONDS_PER_POINT / 60 for number in range(len(points))]
+        times, lengths = round_marks(0, minutes[-1], 1), round_marks(min(points), max(points), 100)
         self.plt.clear_data()
-        self.plt.scatter(minutes, cards, marker="dot")
+        self.plt.scatter(minutes, points, marker="dot")
         self.plt.xlim(times[0], times[-1])
         self.plt.xticks(times, [f"{mark:,} min" for mark in times])
         self.plt.ylim(lengths[0], lengths[-1])
@@ -80,6 +56,7 @@ class Dashboard(Vertical):
         self._speeds = deque([0.0] * _SPEEDS_SHOWN, maxlen=_SPEEDS_SHOWN)
 
     def compose(self) -> ComposeResult:
+        yield Line(id="contest-line")
         with Horizontal(id="figures"):
             with Vertical(id="search", classes="panel"):
                 yield Line(id="speed")
@@ -87,7 +64,7 @@ class Dashboard(Vertical):
                 yield Line(id="engine")
                 yield Line(id="unit")
                 yield Line(id="progress")
-            yield Line(id="you", classes="panel")
+            yield Line(id="standing", classes="panel")
         with Horizontal(id="finds"):
             yield FindsPlot()
             yield GameBoard(id="longest", classes="panel")
@@ -96,7 +73,7 @@ class Dashboard(Vertical):
     def on_mount(self) -> None:
         titles = {
             "search": "Search",
-            "you": "You",
+            "standing": "You",
             "plot": "Your long games",
             "longest": "The project's longest",
         }
@@ -108,10 +85,21 @@ class Dashboard(Vertical):
 
     def follow(self) -> None:
         self._show_search()
-        self.query_one(FindsPlot).note(self._volunteer.stock.unfinished[:2])
+        self._show_challenge()
+        if (latest := next(reversed(self._volunteer.long_games.hauls.values()), None)) and latest.points:
+            self.query_one(FindsPlot).show(latest.points)
         if standing := self._volunteer.notices.standing:
             self._show_standing(standing)
         self.query_one(EventsPanel).follow()
+
+    def _show_challenge(self) -> None:
+        challenge, line = self._volunteer.notices.rewards.challenge, self.query_one("#contest-line", Line)
+        line.display = bool(challenge)
+        if challenge:
+            rank = f" · Your rank: {challenge.rank:,}" if challenge.rank else ""
+            news = f" · {countdown(challenge, time.time())}{rank} · See 7"
+            title = shortened(Text(challenge.title, "bold"), max(10, self.size.width - len(news) - 2))
+            line.show(Text.assemble(title, news))
 
     def _show_search(self) -> None:
         notices, stock, preferences = (
@@ -170,7 +158,9 @@ class Dashboard(Vertical):
         else:
             figures["Loops found"] = f"{standing.loops:,}"
         lines = (Text.assemble((f"{label:<13}", "dim"), (value, "bold")) for label, value in figures.items())
-        self._show("you", Text("\n").join(lines))
-        if (panel := self.query_one("#you")).border_title != (title := Text(standing.name or "You")).markup:
+        self._show("standing", Text("\n").join(lines))
+        if (panel := self.query_one("#standing")).border_title != (
+            title := Text(standing.name or "You")
+        ).markup:
             panel.border_title = title
         self.query_one(GameBoard).show_games(standing.games, self._volunteer.notices.volunteer)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
 from beggar.protocol.messages import About
+from beggar_client.tui.days import DaysChart, speed_by_day
 from beggar_client.volunteer import statements
 from beggar_client.volunteer.notices import Notices
 
@@ -37,16 +38,27 @@ def _paragraphs(notices: Notices, home: Path) -> Iterator[Text]:
     if status.upgrade:
         yield Text(status.upgrade, "yellow")
     yield from (Text(statements.advice(path), "bold green") for path in statements.saved(home))
-    yield from _news(about)
 
 
 class ProjectPage(VerticalScroll):
-    _shown: Text | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: dict[str, Text] = {}
 
     def compose(self) -> ComposeResult:
-        yield Static()
+        yield Static(id="about")
+        with Horizontal(classes="charts"):
+            yield DaysChart("fleet-size")
+            yield DaysChart("fleet-speed")
+        yield Static(id="news")
 
     def show(self, notices: Notices, home: Path) -> None:
-        if (text := Text("\n\n").join(_paragraphs(notices, home))) != self._shown:
-            self._shown = text
-            self.query_one(Static).update(text)
+        for name, paragraphs in (("#about", _paragraphs(notices, home)), ("#news", _news(notices.about))):
+            if (text := Text("\n\n").join(paragraphs)) != self._shown.get(name):
+                self._shown[name] = text
+                self.query_one(name, Static).update(text)
+        history = notices.leaders.history if notices.leaders else ()
+        self.query_one(Horizontal).display = bool(history)
+        size, speed = self.query(DaysChart)
+        size.show("Volunteers by day", {each.day: each.volunteers or 0 for each in history})
+        speed.show("Their average credit a second", speed_by_day(history))

@@ -1,5 +1,6 @@
 """Small parts that several screens use. Other people's text is always a `Text`, never markup."""
 
+import time
 from collections.abc import Sequence
 from itertools import count
 from typing import Any
@@ -15,6 +16,7 @@ from beggar.game.cards import PLAIN
 from beggar.game.records import publisher_of_deal
 from beggar.protocol.messages import ListedGame
 from beggar.text import public_name
+from beggar_client.volunteer.long_games import LongGame
 
 TextColumns = dict[str, list[Text]]  # by label
 _CARD_STYLES = {PLAIN: "dim", "J": "bold cyan", "Q": "bold magenta", "K": "bold yellow", "A": "bold red"}
@@ -26,6 +28,11 @@ def cards_text(cards: str) -> Text:
 
 def number_text(number: int) -> Text:
     return Text(f"{number:,}", justify="right")
+
+
+def local_time(moment: float, layout: str) -> str:
+    """A coordinator could name any time, and Windows has none after the year 3000."""
+    return time.strftime(layout, time.localtime(min(moment, 32e9)))
 
 
 def name_text(name: str, volunteer: str, own_id: str) -> Text:
@@ -127,16 +134,16 @@ class Board(DataTable[Text]):
 
 class GameBoard(Board):
     class Picked(Message):
-        def __init__(self, game: ListedGame) -> None:
+        def __init__(self, game: ListedGame | LongGame) -> None:
             super().__init__()
             self.game = game
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._games: Sequence[ListedGame] = ()
+        self.games: Sequence[ListedGame | LongGame] = ()  # by row
 
     def show_games(self, games: Sequence[ListedGame], own_id: str) -> None:
-        self._games = games
+        self.games = games
         columns = {
             "Cards": [
                 Text(f"loop {each.cards:,}", "bold", justify="right")
@@ -152,5 +159,5 @@ class GameBoard(Board):
         self.show(columns, narrowest={"Found by": 12, "Campaign": 22, "Deal": 4})
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
-        if event.cursor_row < len(self._games):
-            self.post_message(self.Picked(self._games[event.cursor_row]))
+        if event.cursor_row < len(self.games):
+            self.post_message(self.Picked(self.games[event.cursor_row]))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection
 
 from beggar.protocol.codec import ProtocolError
 from beggar.protocol.messages import (
-    AskLeaders,
     Leaders,
     Message,
+    OwnFigures,
     Receipt,
     Request,
     Standing,
@@ -27,7 +27,7 @@ from beggar_client.volunteer.stock import Stock
 
 log = logging.getLogger(__name__)
 
-_LEADERS_SECONDS = 3.0
+_REPORT_SECONDS = 3.0
 
 
 def _profile(identity: Identity) -> dict[str, str]:
@@ -46,7 +46,7 @@ class Conversation:
         units_wanted: Callable[[], int],
         on_receipt: Callable[[], None],
     ) -> None:
-        self.wants_leaders = False
+        self.wanted_reports: Collection[Message] = ()  # the questions whose answers a screen is showing
         # Of "name" and "team", those to send even if sent before: the project may have restored a backup.
         self.insists_on: Collection[str] = ()
         self._home, self._settings, self._stock, self._notices = home, settings, stock, notices
@@ -57,7 +57,8 @@ class Conversation:
         """This much lasts only as long as one connection."""
         self._results_sent: set[str] = set()
         self._unanswered_requests = 0
-        self._next_request = self._next_leaders = 0.0
+        self._next_request = 0.0
+        self._next_reports: dict[str, float] = {}  # by the kind of question
 
     def route(self) -> Route:
         current = self._settings.current
@@ -94,6 +95,7 @@ class Conversation:
             if held.unit.id in welcome.drop:
                 log.info("Dropped unit %s, which the coordinator no longer needs.", held.unit.id[:8])
                 self._stock.abandon(held)
+        self._notices.rewards.pin = pin
         self._notices.went_online(url, welcome)
 
     def disconnected(self, url: str, offline: OfflineError) -> None:
@@ -110,9 +112,10 @@ class Conversation:
         while now >= self._next_request and self._unanswered_requests < self._units_wanted():
             self._unanswered_requests += 1
             messages.append(Request())
-        if self.wants_leaders and now >= self._next_leaders:
-            self._next_leaders = now + _LEADERS_SECONDS
-            messages.append(AskLeaders())
+        for question in self.wanted_reports:
+            if now >= self._next_reports.get(question.kind, 0.0):
+                self._next_reports[question.kind] = now + _REPORT_SECONDS
+                messages.append(question)
         return messages
 
     def received(self, message: Message, now: float) -> None:
@@ -124,6 +127,8 @@ class Conversation:
             self._notices.got_standing(message)
         elif isinstance(message, Leaders):
             self._notices.got_leaders(message)
+        elif isinstance(message, OwnFigures):
+            self._notices.got_own_figures(message)
 
     def _take_answer(self, answer: Unit | Wait, now: float) -> None:
         if not self._unanswered_requests:

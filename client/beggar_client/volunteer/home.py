@@ -52,11 +52,13 @@ class Memory(BaseModel):
     solo_port: int = 0  # the one at which other machines know it
     pins: dict[str, str] = Field(default_factory=dict)  # each coordinator's fingerprint, by URL
     told: dict[str, dict[str, str]] = Field(default_factory=dict)  # the name and team sent, by fingerprint
+    badges: dict[str, list[str]] = Field(default_factory=dict)  # those announced, by fingerprint
     imported_profile: dict[str, str] = Field(default_factory=dict)  # it counts as told to every project
 
     def forget_project(self, url: str) -> None:
         if (pin := self.pins.pop(url, "")) not in self.pins.values():
             self.told.pop(pin, None)
+            self.badges.pop(pin, None)
         if self.last_joined == url:
             self.last_joined = next(reversed(self.pins), None)
 
@@ -145,17 +147,17 @@ class Home:
                 change(memory)
 
         apply(self.memory)
-        _save(self.folder, apply)
+        save_change(self.folder, apply)
 
     def become_new_machine(self) -> None:
         self.machine = bytes.fromhex(machine := _new_machine())
-        _save(self.seat, lambda memory: setattr(memory, "machine", machine))
+        save_change(self.seat, lambda memory: setattr(memory, "machine", machine))
 
     def close(self) -> None:
         self._lock.release()
 
 
-def _save(folder: Path, change: Callable[[Memory], object]) -> None:
+def save_change(folder: Path, change: Callable[[Memory], object]) -> None:
     """A client that is at work carries on, whatever has happened to its home."""
     try:
         change_memory(folder, change)

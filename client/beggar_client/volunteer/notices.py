@@ -12,6 +12,8 @@ from beggar.protocol.messages import (
     Code,
     Leaders,
     ListedGame,
+    ListedMachine,
+    OwnFigures,
     Receipt,
     Result,
     Standing,
@@ -22,6 +24,7 @@ from beggar.text import counted, public_name, short_number
 from beggar.work.kinds import kind_of
 from beggar_client.network.address import Address
 from beggar_client.volunteer import statements
+from beggar_client.volunteer.rewards import Rewards
 from beggar_client.volunteer.status import Status
 from beggar_client.volunteer.upgrades import upgrade_notice
 
@@ -54,7 +57,7 @@ def _new_best(standing: Standing, before: _Bests, volunteer: str) -> NewBest | N
     if now.personal > before.personal:
         game, text = standing.best, f"A new personal best: {now.personal:,} cards"
         is_first = now.personal >= now.project
-    elif leader and leader.volunteer != volunteer:
+    elif leader and leader.volunteer and leader.volunteer != volunteer:
         game, is_first = leader, True
         text = f"A find by {public_name(leader.name, leader.volunteer)}: {leader.cards:,} cards"
     else:
@@ -80,8 +83,11 @@ class Notices:
         self.about = About()
         self.standing: Standing | None = None
         self.leaders: Leaders | None = None
+        self.own_figures: OwnFigures | None = None
+        self.machines: tuple[ListedMachine, ...] = ()  # the volunteer's
+        self.rewards = Rewards(home)
         self.new_best: NewBest | None = None  # the latest
-        self.credited_units = 0  # since this client started
+        self.credited_units = self.earned = 0  # since this client started
         self.awaits_standing = False  # one follows each new credit
         self._home = home
         self._bests: dict[str, _Bests] = {}  # by campaign
@@ -143,6 +149,7 @@ class Notices:
             log.info("Unit %s was credited with %s when it was first sent.", receipt.unit[:8], earned)
         elif receipt.credit:
             self.credited_units += 1
+            self.earned += receipt.credit
             self._credited.append(receipt.unit)
             self.awaits_standing = True
             self.status.note_result(result.machine)
@@ -159,6 +166,10 @@ class Notices:
         self.leaders = leaders
         self._got_about(leaders.about)
 
+    def got_own_figures(self, figures: OwnFigures) -> None:
+        self.own_figures, self.machines = figures, figures.machines
+        self.rewards.note(figures.badges, figures.challenge, self.status.project or "")
+
     def _got_about(self, about: About | None) -> None:
         if about is None:
             return
@@ -171,7 +182,9 @@ class Notices:
     def got_standing(self, standing: Standing) -> None:
         self.standing, self.awaits_standing = standing, False
         self.status.note(standing)
+        self.machines = standing.machines or self.machines
         self._tell_of_bests(standing)
+        self.rewards.note(standing.badges, standing.challenge, self.status.project or "")
         self._tell_of_refusals(standing)
         statements.keep(self._home, standing.statements)
 

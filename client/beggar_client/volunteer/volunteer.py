@@ -19,6 +19,7 @@ from beggar_client.volunteer.conversation import Conversation
 from beggar_client.volunteer.held_unit import HeldUnit
 from beggar_client.volunteer.home import Home
 from beggar_client.volunteer.left_work import LeftWork
+from beggar_client.volunteer.long_games import LongGames
 from beggar_client.volunteer.notices import Notices
 from beggar_client.volunteer.pausing import PauseRules, Sensors
 from beggar_client.volunteer.priority import lower_priority
@@ -45,6 +46,7 @@ class Volunteer:
     ) -> None:
         self.home, self.settings = home, settings
         self.notices = Notices(home.folder, home.key.fingerprint)
+        self.long_games = LongGames(home.seat)
         self.stock = Stock(home, settings.current.device, self._on_result, self.fail, cluster)
         self.conversation = Conversation(
             home, settings, self.stock, self.notices, self._units_wanted, self._on_receipt
@@ -106,7 +108,7 @@ class Volunteer:
             self.notices.joining(project.url, is_local)
             await self.link.run(project, is_local)
 
-        chores = self._each_second(), self._obey_orders(), self._give_way(), self._save_status_sometimes()
+        chores = self._each_second(), self._obey_orders(), self._give_way(), self._save_figures_sometimes()
         tasks = [asyncio.create_task(job) for job in (connect(), self._send_left_work(), *chores)]
         for task in tasks:
             task.add_done_callback(self.stop_with)
@@ -120,7 +122,8 @@ class Volunteer:
             self.has_stopped.set()
             self.autogroup.restore()
             self.stock.save()
-            self._save_status_if_heard()
+            self.long_games.note(self.stock.unfinished)
+            self._save_figures()
             await _cancel(tasks)
         if self._error:
             raise self._error
@@ -158,14 +161,14 @@ class Volunteer:
             self.autogroup.follow(self.settings.current.low_priority and not self._stopping.is_set())
             await asyncio.sleep(_AUTOGROUP_SECONDS)
 
-    async def _save_status_sometimes(self) -> None:
+    async def _save_figures_sometimes(self) -> None:
         while True:
             await asyncio.sleep(_STATUS_SECONDS)
-            self._save_status_if_heard()
+            self._save_figures()
 
-    def _save_status_if_heard(self) -> None:
-        """A mistyped URL should not cost the last project's figures."""
-        if self.notices.status.heard:
+    def _save_figures(self) -> None:
+        self.long_games.save()
+        if self.notices.status.heard:  # a mistyped URL should not cost the last project's
             self.notices.status.save(self.home.seat)
 
     async def _each_second(self) -> None:
@@ -179,6 +182,7 @@ class Volunteer:
             self.notices.status.workers = self.stock.runner.workers
             for held in self.stock.unfinished[:1]:
                 self.notices.status.counts = kind_of(held.unit).counts
+            self.long_games.note(self.stock.unfinished[:2])
             self._reload_settings()
             if time.monotonic() - saved >= _CHECKPOINT_SECONDS - 0.5:
                 self.stock.save()
@@ -214,6 +218,7 @@ class Volunteer:
         return 0 if self._stopping.is_set() or self.last_unit else wanted
 
     def _on_result(self, held: HeldUnit) -> None:
+        self.long_games.note([held])
         self.link.wake()
         if held is self.last_unit:
             self.stop()

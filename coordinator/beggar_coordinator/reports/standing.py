@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
-from beggar.game.cards import Deck, write_deal
-from beggar.game.rules import Setup
+from beggar.game.cards import write_deal
 from beggar.protocol.keys import Key
 from beggar.protocol.messages import (
     Leaders,
     ListedChallenge,
     ListedDay,
     ListedGame,
+    ListedMilestone,
     ListedPlace,
     ListedTeam,
     ListedVolunteer,
+    OwnFigures,
     Refusal,
     Standing,
 )
 from beggar_coordinator.kinds.registry import kind_of_campaign, title
 from beggar_coordinator.reports import about, badges, challenge_reports, daily, ranks, statements
+from beggar_coordinator.reports.figures import setup_of
 from beggar_coordinator.store import (
     achievements,
     campaigns,
@@ -59,8 +61,7 @@ def _as_listed(campaign: Campaign, listings: list[games.Listing]) -> tuple[Liste
 
 def _submitted_loops(store: Store) -> Iterator[ListedGame]:
     for listing in game_lists.search(store, {"submitted": True}, True, "found", _SHOWN, 0):
-        game = listing.game
-        yield _listed_game(str(Setup(game.rules, len(game.deal), Deck.of(game.family))), listing)
+        yield _listed_game(str(setup_of(listing.game)), listing)
 
 
 def _longest(store: Store, kept: ranks.Ranks, campaign: Campaign, own_best: int) -> tuple[ListedGame, ...]:
@@ -81,8 +82,13 @@ def _places(leading: list[challenges.Place]) -> tuple[ListedPlace, ...]:
 def _challenge_leaders(store: Store, now: float) -> dict[str, Any]:
     if not (challenge := challenges.nearest(store, now)):
         return {}
-    credit = str(challenges.total(store, challenge.id))
+    credit, best = (
+        str(challenges.total(store, challenge.id)),
+        challenge_reports.best_game(store, challenge.id),
+    )
     return {
+        "challenge_best": best and _listed_game(str(setup_of(best.game)), best),
+        "challenge_is_over": challenges.stage(store, challenge, now) == challenges.Stage.OVER,
         "challenge": ListedChallenge(**challenge_reports.summary(challenge), credit=credit),
         "challenge_volunteers": _places(challenges.leading_volunteers(store, challenge.id, _SHOWN)),
         "challenge_teams": _places(challenges.leading_teams(store, challenge.id, _SHOWN)),
@@ -163,12 +169,42 @@ def _own_longest(store: Store, volunteer: str) -> ListedGame | None:
 
 def first_standing(store: Store, key: Key, volunteer: str, now: float) -> Standing:
     """The one that follows the welcome."""
-    tally = tallies.find(store, volunteer)
-    days = daily.of_volunteer(store, tally, _DAYS_SHOWN) if tally else []
     own = {
-        "history": tuple(ListedDay(**day) for day in days),
         "team": volunteers.team(store, volunteer),
         "longest": _own_longest(store, volunteer),
         "machines": tuple(profiles.latest_machines(store, volunteer, _MACHINES_SHOWN)),
     }
     return standing(store, key, volunteer, None, now).model_copy(update=own)
+
+
+def _team_figures(store: Store, name: str, now: float) -> dict[str, Any]:
+    if not (team := name and tallies.find_team(store, name)):
+        return {}
+    kept = ranks.of_teams(store, now)
+    return {
+        "team": ListedTeam(team=team.name, members=team.members, credit=team.credit),
+        "team_rank": (rank := kept.rank(int(team.credit))),
+        "teams": max(rank, len(kept.totals)),
+        "team_history": tuple(ListedDay(**day) for day in daily.of_team(store, team, _DAYS_SHOWN)),
+    }
+
+
+def own_figures(store: Store, volunteer: str, now: float) -> OwnFigures:
+    kept, done, tally = (
+        ranks.current(store, now),
+        achievements.of(store, volunteer),
+        tallies.find(store, volunteer),
+    )
+    coming = badges.coming(done, achievements.speed(store, volunteer, now))
+    days = daily.of_volunteer(store, tally, _DAYS_SHOWN) if tally else []
+    return OwnFigures(
+        credit=str(done.credit),
+        rank=kept.rank(done.credit),
+        volunteers=max(kept.rank(done.credit), len(kept.totals)),
+        badges=tuple(badge["name"] for badge in badges.held(done)),
+        milestones=tuple(ListedMilestone(**each) for each in coming),
+        challenge=_own_challenge(store, kept, volunteer, now),
+        history=tuple(ListedDay(**day) for day in days),
+        machines=tuple(profiles.latest_machines(store, volunteer, _MACHINES_SHOWN)),
+        **_team_figures(store, tally.team if tally else "", now),
+    )

@@ -54,8 +54,9 @@ def machines(store: Store, volunteer: str) -> list[KnownMachine]:
 
 
 def latest_machines(store: Store, volunteer: str, limit: int) -> list[ListedMachine]:
-    sql = """SELECT token AS machine, client, last_hello, last_result FROM machines WHERE volunteer = ?
-        ORDER BY max(last_hello, last_result) DESC LIMIT ?"""
+    sql = """SELECT token AS machine, client, last_hello, last_result,
+        (SELECT avg(deals / seconds) FROM paces WHERE paces.machine = machines.id) AS speed
+        FROM machines WHERE volunteer = ? ORDER BY max(last_hello, last_result) DESC LIMIT ?"""
     return store.rows(ListedMachine, sql, volunteer, limit)
 
 

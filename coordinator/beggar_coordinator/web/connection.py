@@ -14,6 +14,7 @@ from beggar.protocol.codec import JSON_SUBPROTOCOL, Envelope, ProtocolError, enc
 from beggar.protocol.messages import (
     PROTOCOL,
     AskLeaders,
+    AskOwnFigures,
     Challenge,
     Error,
     Hello,
@@ -40,7 +41,7 @@ log = logging.getLogger(__name__)
 
 # Seconds before a client should try again; it stops on any other code.
 _RETRY = {"too_many_connections": 60, "too_many_keys": 600, "slow_hello": 1, "unavailable": 5, "replaced": 5}
-_LEADERS_SECONDS = 1.0  # asking more often gets no answer
+_REPORT_SECONDS = 1.0  # asking more often gets no answer
 
 Online = dict[tuple[bytes, bytes], "ClientConnection"]  # by the volunteer's key and the machine's token
 
@@ -63,7 +64,8 @@ class ClientConnection:
     def __init__(self, socket: WebSocket, service: Service, gate: Gate, online: Online) -> None:
         self._socket, self._service, self._gate, self._online = socket, service, gate, online
         self._network = network_of(socket.client.host if socket.client else "")
-        self.key, self._next_leaders, self._is_replaced = service.key, 0.0, False
+        self.key, self._is_replaced = service.key, False
+        self._next_reports: dict[str, float] = {}  # by the kind of message that asks
         self._wants_json = JSON_SUBPROTOCOL in socket.scope["subprotocols"]
 
     async def run(self) -> None:
@@ -188,11 +190,17 @@ class ClientConnection:
                 await self.send(await self._lease(machine))
         elif envelope.kind == Result.kind:
             await intake.take(envelope, frame)
-        elif envelope.kind == AskLeaders.kind and time.monotonic() >= self._next_leaders:
-            self._next_leaders = time.monotonic() + _LEADERS_SECONDS
+        elif envelope.kind == AskLeaders.kind and self._may_ask(envelope.kind):
             await self.send(await service.store.browse(standing.leaders, time.time()))
+        elif envelope.kind == AskOwnFigures.kind and self._may_ask(envelope.kind):
+            await self.send(await service.store.browse(standing.own_figures, machine.volunteer, time.time()))
         elif envelope.kind == Hello.kind:
             raise ProtocolError("out_of_order", "hello was already said")
+
+    def _may_ask(self, kind: str) -> bool:
+        if is_due := time.monotonic() >= self._next_reports.get(kind, 0.0):
+            self._next_reports[kind] = time.monotonic() + _REPORT_SECONDS
+        return is_due
 
     async def _lease(self, machine: Machine) -> Unit | Wait:
         service = self._service

@@ -23,6 +23,7 @@ CAMPAIGN_SEEDS = 2**62
 Count = Annotated[int, Field(ge=0, le=CAMPAIGN_SEEDS)]
 CardCount = Annotated[int, Field(ge=1, le=2**31)]
 Seconds = Annotated[float, Field(ge=0, le=1e9, strict=False)]
+Amount = Annotated[float, Field(ge=0, le=1e40, strict=False)]
 Bytes16 = Annotated[bytes, Field(min_length=16, max_length=16)]
 PublicKey = Annotated[bytes, Field(min_length=32, max_length=32)]
 Total = Annotated[str, Field(pattern="^[0-9]{1,40}$")]  # in decimal, as it may pass 64 bits
@@ -88,6 +89,10 @@ class Request(Message):
 
 class AskLeaders(Message):
     kind, signed = "ask_leaders", False
+
+
+class AskOwnFigures(Message):
+    kind, signed = "ask_own_figures", False
 
 
 class Relative(Part):
@@ -251,6 +256,7 @@ class ListedMachine(Part):
     client: Name
     last_hello: Annotated[float, Field(ge=0, strict=False)]
     last_result: Annotated[float, Field(ge=0, strict=False)]  # 0 if it has sent none
+    speed: Amount | None = None  # in credit a second, when it last worked
 
 
 class ListedDay(Part):
@@ -271,9 +277,11 @@ class ListedChallenge(Part):
     start: Count
     end: Count
     rank: Count = 0  # in a standing, the volunteer's; 0 until they have credit in it
-    credit: Total = (
-        "0"  # in a standing, what the volunteer has earned in it; among the leaders, what all have
-    )
+    credit: Total = "0"  # the volunteer's in it; among the leaders, everyone's
+
+
+Badges = Annotated[tuple[Name, ...], Field(max_length=100, fail_fast=True)]
+Machines = Annotated[tuple[ListedMachine, ...], Field(max_length=100, fail_fast=True)]
 
 
 class Standing(Message):
@@ -290,14 +298,13 @@ class Standing(Message):
     new_loops: Count = 0  # in a loop campaign, those that the result just judged was the first to find
     games: Annotated[tuple[ListedGame, ...], Field(max_length=100, fail_fast=True)]
     refusals: Annotated[tuple[Refusal, ...], Field(max_length=100, fail_fast=True)] = ()
-    badges: Annotated[tuple[Name, ...], Field(max_length=100, fail_fast=True)] = ()  # all that they hold
+    badges: Badges = ()  # all that they hold
     challenge: ListedChallenge | None = None
-    # Only in the standing that follows the welcome: the volunteer's history, their team, their longest game
-    # in any campaign, and their machines, the latest seen first.
-    history: History = ()
+    # Only in the standing that follows the welcome: the volunteer's team, their longest game in any campaign,
+    # and their machines, the latest seen first.
     team: Name | None = None
     longest: ListedGame | None = None
-    machines: Annotated[tuple[ListedMachine, ...], Field(max_length=100, fail_fast=True)] = ()
+    machines: Machines = ()
     # The coordinator's signed statement of each world record that the volunteer found, as a file's text.
     statements: Annotated[tuple[Annotated[str, Field(max_length=4096)], ...], Field(max_length=16)] = ()
 
@@ -335,6 +342,33 @@ class Leaders(Message):
     challenge: ListedChallenge | None = None
     challenge_volunteers: Annotated[tuple[ListedPlace, ...], Field(max_length=100, fail_fast=True)] = ()
     challenge_teams: Annotated[tuple[ListedPlace, ...], Field(max_length=100, fail_fast=True)] = ()
+    challenge_best: ListedGame | None = None
+    challenge_is_over: bool = False  # it has ended, and its last results are judged
+
+
+class ListedMilestone(Part):
+    """A badge still to come."""
+
+    name: Name
+    seconds: Amount | None = None  # of work, as expected at the volunteer's speed
+
+
+class OwnFigures(Message):
+    """What a volunteer's page shows. It is sent only when asked for, so no result waits for it."""
+
+    kind = "own_figures"
+    credit: Total
+    rank: Count
+    volunteers: Count
+    badges: Badges = ()
+    milestones: Annotated[tuple[ListedMilestone, ...], Field(max_length=10, fail_fast=True)] = ()
+    challenge: ListedChallenge | None = None
+    history: History = ()
+    machines: Machines = ()
+    team: ListedTeam | None = None
+    team_rank: Count = 0
+    teams: Count = 0
+    team_history: History = ()
 
 
 class Error(Message):

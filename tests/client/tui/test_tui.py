@@ -1,85 +1,30 @@
 """Pilot tests: the real app, a real volunteer and a real coordinator."""
 
-import asyncio
 import logging
 import re
-from contextlib import asynccontextmanager
 
 import pytest
 from textual.widgets import Input, RichLog, TabbedContent
 
 from beggar.game.cards import write_deal
 from beggar.game.records import WORLD_RECORD
-from beggar.protocol.messages import About, NewsItem, Relative, Software
+from beggar.protocol.messages import About, NewsItem, Software
 from beggar.protocol.messages import Welcome as WelcomeMessage
-from beggar_client.network.address import Address
-from beggar_client.settings.layers import Layers
-from beggar_client.tui.app import BeggarApp
-from beggar_client.tui.dashboard import longest_since
-from beggar_client.tui.events import EventLog
 from beggar_client.tui.replay import Replay, SeekBar
 from beggar_client.tui.welcome import WelcomeScreen
 from beggar_client.tui.widgets import Board, round_marks
-from beggar_client.volunteer.held_unit import Progress
-from beggar_client.volunteer.home import Home
-from beggar_client.volunteer.volunteer import Volunteer
 from support.known import CASELLA
 from support.peers import listed_game, standing
-from support.processes import PATIENCE
 from support.site import call
 
 NASTY = "[/x]\x1b[31m\u202e\U0001f0a1 \u05e9\u05dc\u05d5\u05dd"
 SHOWN = "[/x][31m\U0001f0a1 \u05e9\u05dc\u05d5\u05dd"
 
 
-class Driver:
-    def __init__(self, pilot, volunteer, work):
-        self.pilot, self.app, self.volunteer, self.work = pilot, pilot.app, volunteer, work
-
-    @property
-    def screen(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def until(self, condition):
-        async with asyncio.timeout(PATIENCE):
-            while not condition():
-                await asyncio.sleep(0.05)
-
-    async def sees(self, *texts):
-        try:
-            await self.until(lambda: all(text in self.screen for text in texts))
-        except TimeoutError:
-            pytest.fail(f"no {texts} in:\n{self.screen}")
-
-    async def enter(self, selector, text):
-        await self.pilot.click(selector)
-        self.app.screen.query_one(selector, Input).value = text
-        await self.pilot.press("enter")
-
-
-@pytest.fixture
-def running(coordinator, tmp_path):
-    @asynccontextmanager
-    async def run(size=(80, 24), **flags):
-        home, events = Home(tmp_path / "home"), EventLog.install()
-        lightly = {"cores": 1, "cpu_share": 15}  # the pilot waits for this process to idle after each key
-        volunteer = Volunteer(home, Layers([tmp_path / "settings.toml"], lightly | flags))
-        work = asyncio.create_task(volunteer.run(asyncio.sleep(0, Address.parse(coordinator.join_url))))
-        try:
-            async with BeggarApp(volunteer, events).run_test(size=size, notifications=True) as pilot:
-                yield Driver(pilot, volunteer, work)
-        finally:
-            volunteer.stop()
-            await work
-            home.close()
-            logging.getLogger().removeHandler(events)
-
-    return run
-
-
 async def test_the_first_run_asks_once_for_a_public_name(running, coordinator):
     async with running() as driver:
         await driver.sees("are public")
+        assert driver.app.screen.query_one(".panel").region.x == 10  # a box in the middle
         await driver.pilot.press(*"Quin", "enter", *"Aces", "enter")
         await driver.until(lambda: coordinator.sql("SELECT name, team FROM volunteers") == [("Quin", "Aces")])
     async with running() as driver:
@@ -198,6 +143,25 @@ async def test_the_replay_by_keyboard_and_mouse(running):
         await pilot.press("end")
         await driver.until(lambda: replay.is_playing and 34 <= replay.card < 400)
 
+        await driver.enter("Replay Input", "AA-J-KJ-J---------/QJK-----------A--/--AKQ---Q----QK--")
+        await driver.sees("Never ends", "Seat 3", "Pile", "q Quit")
+        await pilot.press("end")
+        entry = replay.game.cards - replay.game.cycle_cards
+        await driver.until(lambda: replay.is_playing and entry <= replay.card < replay.game.cards)
+
+
+async def test_help_fits_the_smallest_screen_and_any_key_closes_it(running):
+    async with running(name="Ann", paused=True) as driver:
+        await driver.sees("? Help")
+        await driver.pilot.press("question_mark")
+        await driver.sees(
+            "Dashboard: this machine", "once the project has checked it", "any other key closes"
+        )
+        await driver.pilot.press("p")
+        assert ("any other key" in driver.screen, driver.volunteer.settings.current.paused) == (False, True)
+        await driver.pilot.press("question_mark", "q")
+        assert driver.app.return_code == 0
+
 
 async def test_settings_are_saved_and_applied_at_once(running, coordinator, tmp_path):
     async with running(name="Ann, whose name is wider than its field") as driver:
@@ -267,15 +231,3 @@ async def test_the_projects_voice_a_record_and_long_names_fit_every_size(running
 )
 def test_an_axis_has_round_marks(low, high, least_step, marks):
     assert round_marks(low, high, least_step) == marks
-
-
-def test_the_plot_takes_each_new_game_and_relative_once_and_no_loop():
-    old, new, endless = (
-        Relative(offset=offset, deal=WORLD_RECORD.deal, cards=cards)
-        for offset, cards in ((1, 5000), (2, 4000), (3, 9000))
-    )
-    before = Progress(2, ((1, 3500, False),), (old,))
-    now = Progress(4, (*before.finds, (2, 3000, False), (3, 8000, True)), (endless, old, new))
-    assert longest_since(before, now) == 4000
-    assert longest_since(before, now._replace(relatives=(old,))) == 3000
-    assert longest_since(now, now) == 0

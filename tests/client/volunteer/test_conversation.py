@@ -119,7 +119,7 @@ async def test_a_copied_home_searches_no_unit_of_the_original_but_loses_no_find(
 async def test_leaders_are_asked_for_only_while_wanted_and_not_too_often(start):
     talk = start().conversation
     assert AskLeaders() not in talk.to_send(now=0)
-    talk.wants_leaders = True
+    talk.wanted_reports = [AskLeaders()]
     assert [talk.to_send(now) for now in (1, 2, 4)] == [[AskLeaders()], [], [AskLeaders()]]
 
 

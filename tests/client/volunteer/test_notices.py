@@ -1,11 +1,12 @@
 import logging
+import time
 
 import pytest
 
 from beggar import __version__
 from beggar.game.records import WORLD_RECORD
 from beggar.game.rules import Setup
-from beggar.protocol.messages import About, NewsItem, Software, Welcome
+from beggar.protocol.messages import About, ListedChallenge, NewsItem, Software, Welcome
 from beggar_client.volunteer.notices import Notices
 from beggar_client.volunteer.upgrades import upgrade_notice
 from support.peers import listed_game, standing
@@ -81,3 +82,30 @@ def test_a_toy_decks_longest_game_is_not_called_the_projects(notices):
         games = (listed_game(cards=cards, volunteer=ME),)
         notices.got_standing(standing(campaign="classic, ----JJ deck", personal_best=cards, games=games))
     assert notices.new_best.text == "A new personal best: 517 cards, the campaign's longest!"
+
+
+def test_a_badge_is_announced_once_in_each_project_whatever_restarts(tmp_path, caplog):
+    caplog.set_level(logging.INFO, "beggar_client")
+    for pin, *standings in (
+        ("one", ["A"], ["A", "B"], ["A"], ["A", "B"]),
+        ("one", ["B", "C"]),
+        ("two", ["A"]),
+    ):
+        notices = Notices(tmp_path, ME)
+        notices.rewards.pin = pin
+        for badges in standings:
+            notices.got_standing(standing(badges=tuple(badges)))
+    assert caplog.messages == [f"You earned a badge: {name}." for name in "ABCA"]
+
+
+def test_the_log_tells_of_each_stage_of_a_challenge_once(notices, caplog):
+    now = int(time.time())
+    for start, end in ((now + 8000, now + 20_000), (now - 5, now + 11_000), (now - 9, now - 5)):
+        challenge = ListedChallenge(id=3, title="100% Red", start=start, end=end, rank=2, credit="950")
+        for _ in range(2):
+            notices.got_standing(standing(challenge=challenge))
+    assert [message.removesuffix(". See /?view=challenge&id=3") for message in caplog.messages] == [
+        "A challenge is coming: 100% Red. It starts in 2 hours",
+        "A challenge is on: 100% Red. It ends in 3 hours",
+        "A challenge has ended: 100% Red. Your rank is 2, with 950 credit",
+    ]

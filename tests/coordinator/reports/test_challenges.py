@@ -179,7 +179,10 @@ def test_the_wire_carries_a_volunteers_place_the_leaders_and_the_history():
     bo = contest.send(contest.bo, START + 5, START + 6)()[0]
     own = standing.first_standing(contest.store, Key(), contest.bo.volunteer, contest.now)
     assert own.challenge.model_dump() == challenge_reports.summary(challenge) | {"rank": 2, "credit": str(bo)}
-    assert ([(day.day, day.credit) for day in own.history], own.badges) == ([("2001-09-09", str(bo))], ())
+    figures = standing.own_figures(contest.store, contest.bo.volunteer, contest.now)
+    assert [(day.day, day.credit) for day in figures.history] == [("2001-09-09", str(bo))]
+    assert (figures.challenge, figures.team_history, own.badges) == (own.challenge, figures.history, ())
+    assert (figures.team.team, figures.team_rank, figures.teams) == ("Blue", 2, 2)
     leaders = standing.leaders(contest.store, contest.now)
     assert leaders.challenge.credit == leaders.history[0].credit == str(ann + bo)
     places = leaders.challenge_volunteers + leaders.challenge_teams

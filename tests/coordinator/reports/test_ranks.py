@@ -93,6 +93,7 @@ def test_the_largest_leaderboards_fit_a_message():
         challenge=ListedChallenge(id=2**40, title=text, start=2**40, end=2**40, credit=credit),
         challenge_volunteers=(place := ListedPlace(rank=9, name=name, credit=credit, volunteer=anyone),) * 10,
         challenge_teams=(place,) * 10,
+        challenge_best=game,
     )
     assert len(encode(leaders, Key())) < MAX_MESSAGE_BYTES
 
