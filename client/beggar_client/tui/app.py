@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Footer, TabbedContent, TabPane
 
 from beggar.errors import BeggarError
-from beggar.protocol.messages import AskLeaders, AskOwnFigures
+from beggar.protocol.messages import AskLeaders, AskOwnFigures, Message
 from beggar.text import counted
 from beggar_client.tui.celebration import Celebration
 from beggar_client.tui.challenge import ChallengePage
@@ -34,7 +34,7 @@ _FOCUS = {  # by tab
     "you": "YouPage",
     "challenge": "#contest-best",
 }
-_REPORTS = {  # what the project is asked for while a tab shows
+_REPORTS: dict[str, list[Message]] = {  # what the project is asked for while a tab shows
     "leaders": [AskLeaders()],
     "project": [AskLeaders()],
     "you": [AskOwnFigures()],
