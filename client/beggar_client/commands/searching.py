@@ -87,10 +87,8 @@ def _run_search(lone: "LoneSearch", has_end: bool, with_tricks: bool, as_json: b
 
 
 def _run_census(census: "Census", as_json: bool) -> None:
-    games, progress = (
-        list(census.written(census.resumed) if as_json else ()),
-        ProgressLine(census.crew, census.resumed),
-    )
+    games = list(census.written(census.resumed) if as_json else ())
+    progress = ProgressLine(census.crew, census.resumed)
     if census.resumed:
         click.echo(f"Resuming after {census.resumed:,} deals.", err=True)
     with closing(progress), closing(census.run()) as steps:

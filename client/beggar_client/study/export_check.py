@@ -22,6 +22,7 @@ from beggar_client.network.address import Address
 from beggar_client.network.http import HttpError, UnreachableError, fetch, is_coordinator
 
 _REQUIRED = ("games.json", "games.csv", "volunteers.json", "project.json")
+_UNREADABLE = BeggarError, OSError, ValueError, KeyError, AttributeError, RecursionError, csv.Error
 WHAT_VERIFY_NEEDS = "verify needs a statement, or the folder or URL of a whole export, with its manifest.json"
 
 
@@ -91,15 +92,7 @@ def _check(read: Callable[[str], bytes], wanted: str | None) -> ExportReport:
                     problems.append(harmless(f"{name}, the game {claim['deal']}: {falsehood}"))
         except UnreachableError:
             raise  # or each file would take as long to fail
-        except (
-            BeggarError,
-            OSError,
-            ValueError,
-            KeyError,
-            AttributeError,
-            RecursionError,
-            csv.Error,
-        ) as error:
+        except _UNREADABLE as error:
             problems.append(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}")
     return ExportReport(signed, signer, len(deals), problems)
 

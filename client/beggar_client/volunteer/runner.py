@@ -77,9 +77,7 @@ class Runner:
     def set_pace(self, cores: int, share: float, device: str) -> None:
         with self._lock:
             threads, before, self._pace = self._threads, self._pace, (cores, share, device)
-        if (
-            threads and (cores, share, device) != before
-        ):  # outside the lock, which the threads' callbacks take
+        if threads and (cores, share, device) != before:  # outside the lock, which their callbacks take
             threads.set_pace(cores, share, device)
         if device != before[2]:
             self._waiting.put(self._add_gpus)

@@ -67,14 +67,8 @@ class _Websocket(WebSocketsSansIOProtocol):
         self.ping_interval = random.uniform(*_PING_SECONDS)
 
 
-def _app(
-    service: Service,
-    online: Online,
-    files: OpenFiles,
-    engine: BrowserEngine,
-    public_url: str | None,
-    about: project.Description,
-) -> Starlette:
+def _app(service: Service, online: Online, files: OpenFiles, site: list[Route]) -> Starlette:
+    """`site` has the routes of the static files, which take every path that is left."""
     gate = Gate(service.settings)
 
     async def health(_: Request) -> Response:
@@ -99,17 +93,8 @@ def _app(
     anywhere = Middleware(
         CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], expose_headers=["*"]
     )
-    app = Starlette(
-        routes=[
-            *routes,
-            *engine.routes,
-            *Api(service, gate).routes(),
-            *page_routes(about.name, about.description),
-        ],
-        middleware=[anywhere, Middleware(stopping.AnswerWhenCancelled)],
-    )
-    app.state.public_url = public_url
-    return app
+    routes += [*Api(service, gate).routes(), *site]
+    return Starlette(routes=routes, middleware=[anywhere, Middleware(stopping.AnswerWhenCancelled)])
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -141,8 +126,10 @@ def serve(
     join_url = offer.join_url(url, service.key.fingerprint)
     online: Online = {}
     engine = BrowserEngine()
+    app = _app(service, online, files, [*engine.routes, *page_routes(about.name, about.description)])
+    app.state.public_url = listening.public_url
     config = uvicorn.Config(
-        _app(service, online, files, engine, listening.public_url, about),
+        app,
         http=partial(Http, files),  # type: ignore[arg-type]
         ws=_Websocket,
         ws_per_message_deflate=False,  # compression would cost more memory than all the rest
