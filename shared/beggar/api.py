@@ -75,8 +75,8 @@ class Family:
     even_deals: int
     positions: int
     complete: bool
-    budget: int | None = None  # in steps
-    rules: str = "classic"
+    budget: int  # in steps
+    rules: str
 
     @cached_property
     def deals(self) -> list[str]:
@@ -94,7 +94,7 @@ class Finds:
     is_loop: Flags
     deals: Objects  # as text
     tricks: Integers
-    rules: str = "classic"
+    rules: str
     relatives: "Finds | None" = None  # of a search with `families`; their seeds are those that led to them
     longest: list[Played] = field(default_factory=list)  # of an exhaustive search: the top ten that end
 
@@ -138,7 +138,7 @@ class Loops:
     full_cycles: int
     example: str | None  # a position on the full cycle that comes nearest to an even deal
     rounds: int
-    rules: str = "classic"
+    rules: str
 
     @cached_property
     def patterns(self) -> list[str]:
@@ -321,13 +321,13 @@ def simulate(
     return Simulation(cards, tricks, winner, changes, records["comebacks"] > 0, records["is_loop"].copy())
 
 
-def _loops(hunt: Hunt | KnockoutHunt) -> Loops:
+def _loops(hunt: Hunt | KnockoutHunt, rules: str) -> Loops:
     counts = [(find.game.cycle_cards, find.game.cycle_tricks, find.even_deals) for find in hunt.even]
     cards, tricks, even = np.array(counts, np.int64).reshape(-1, 3).T
     deals = np.array([write_deal(find.game.deal) for find in hunt.even], np.object_)
     published, example = np.array([find.published for find in hunt.even], np.object_), hunt.example()
     name = example.name if example else None
-    return Loops(deals, cards, tricks, even, published, len(hunt.full), name, hunt.rounds)
+    return Loops(deals, cards, tricks, even, published, len(hunt.full), name, hunt.rounds, rules)
 
 
 def loops(
@@ -369,4 +369,4 @@ def loops(
         deadline = time.perf_counter() + (seconds or math.inf)
         while hunt.rounds < last_round and time.perf_counter() < deadline:
             next(played)
-    return _loops(hunt)
+    return _loops(hunt, rules)

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
+import beggar
 from beggar.game import reference
 from beggar.game.cards import Deck, read_deal
 from beggar.game.records import LOOPS
@@ -119,6 +120,12 @@ def test_each_knockout_find_is_an_even_deal_that_never_ends(players):
         assert game.items() > played.as_json().items()
     assert (found["rules"], found["players"]) == ("knockout", players)
     assert f"--rules=knockout --players={players}" in found["command"]
+
+
+def test_the_api_names_a_knockout_hunts_patterns_as_the_command_does():
+    found = report(*SMALL, *KNOCKOUT, "--players", 3, "--rounds", 2, "--seed", 1)["games"]
+    built = beggar.loops(rounds=2, rules="knockout", players=3, deck=SMALL[1], seed=1)
+    assert built.patterns == [game["pattern"] for game in found] != []
 
 
 def test_a_knockout_hunt_of_a_tiny_deck_finds_every_cycle_that_playing_every_deal_does():
