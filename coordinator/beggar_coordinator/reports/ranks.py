@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from beggar.protocol.messages import ListedGame
 from beggar_coordinator.store import challenges, tallies, volunteers
+from beggar_coordinator.store.challenges import StoredChallenge
 from beggar_coordinator.store.database import Store
 
 LARGE = 500  # volunteers, with credit or still without
@@ -22,7 +23,8 @@ class Ranks:
     read_at: float
     is_large: bool = False
     longest: dict[int, tuple[ListedGame, ...]] = field(default_factory=dict)  # by campaign, once asked for
-    challenges: dict[int, "Ranks"] = field(default_factory=dict)  # likewise, by challenge
+    challenge: StoredChallenge | None = None  # the one that volunteers are told of
+    challenge_ranks: dict[int, "Ranks"] = field(default_factory=dict)  # by challenge, once asked for
 
     def rank(self, credit: int) -> int:
         return 1 + len(self.totals) - bisect_right(self.totals, float(credit))
@@ -34,7 +36,8 @@ _latest: WeakKeyDictionary[Store, Ranks] = WeakKeyDictionary()
 def current(store: Store, now: float) -> Ranks:
     ranks = _latest.get(store)
     if ranks is None or not ranks.is_large or abs(now - ranks.read_at) >= _KEPT_SECONDS:
-        ranks = _latest[store] = Ranks(tallies.rising_totals(store), now, volunteers.count(store) >= LARGE)
+        is_large, challenge = volunteers.count(store) >= LARGE, challenges.nearest(store, now)
+        ranks = _latest[store] = Ranks(tallies.rising_totals(store), now, is_large, challenge=challenge)
     return ranks
 
 
@@ -44,6 +47,6 @@ def of_teams(store: Store, now: float) -> Ranks:
 
 def in_challenge(store: Store, kept: Ranks, challenge: int) -> Ranks:
     """Of its volunteers, and as old as `kept`."""
-    if challenge not in kept.challenges:
-        kept.challenges[challenge] = Ranks(challenges.rising_totals(store, challenge), kept.read_at)
-    return kept.challenges[challenge]
+    if challenge not in kept.challenge_ranks:
+        kept.challenge_ranks[challenge] = Ranks(challenges.rising_totals(store, challenge), kept.read_at)
+    return kept.challenge_ranks[challenge]

@@ -95,8 +95,8 @@ def _challenge_leaders(store: Store, now: float) -> dict[str, Any]:
     }
 
 
-def _own_challenge(store: Store, kept: ranks.Ranks, volunteer: str, now: float) -> ListedChallenge | None:
-    if not (challenge := challenges.nearest(store, now)):
+def _own_challenge(store: Store, kept: ranks.Ranks, volunteer: str) -> ListedChallenge | None:
+    if not (challenge := kept.challenge):
         return None
     credit = challenges.credit_of(store, challenge.id, volunteer)
     rank = credit and ranks.in_challenge(store, kept, challenge.id).rank(credit)
@@ -152,7 +152,7 @@ def standing(store: Store, key: Key, volunteer: str, unit: str | None, now: floa
         new_loops=kind.loops_built(store, lease) if lease and lease.volunteer == volunteer else 0,
         games=listed,
         badges=tuple(badge["name"] for badge in badges.held(achievements.of(store, volunteer))),
-        challenge=_own_challenge(store, kept, volunteer, now),
+        challenge=_own_challenge(store, kept, volunteer),
         statements=statements.of_volunteer(store, key, volunteer),
         refusals=tuple(
             Refusal(number=refusal.number, unit=refusal.unit, code=refusal.code, reason=refusal.reason)
@@ -203,7 +203,7 @@ def own_figures(store: Store, volunteer: str, now: float) -> OwnFigures:
         volunteers=max(kept.rank(done.credit), len(kept.totals)),
         badges=tuple(badge["name"] for badge in badges.held(done)),
         milestones=tuple(ListedMilestone(**each) for each in coming),
-        challenge=_own_challenge(store, kept, volunteer, now),
+        challenge=_own_challenge(store, kept, volunteer),
         history=tuple(ListedDay(**day) for day in days),
         machines=tuple(profiles.latest_machines(store, volunteer, _MACHINES_SHOWN)),
         **_team_figures(store, tally.team if tally else "", now),

@@ -7,7 +7,7 @@ from beggar.game.seeds import DEAL_FUNCTION
 from beggar_coordinator.settings import DAY
 from beggar_coordinator.store.database import Store
 
-_STANDARD = f"""SELECT id FROM campaigns WHERE (deal_function, rules, players, deck)
+_IS_STANDARD = f"""(deal_function, rules, players, deck)
     = ('{DEAL_FUNCTION}', '{Setup().rules}', {Setup().players}, '{Setup().deck.cards}')"""
 _TOGETHER_SECONDS = 3600  # machines whose last results are this close count as working side by side
 _IDLE_SECONDS = 7 * DAY
@@ -27,7 +27,8 @@ class Speed(NamedTuple):
 
 
 def of(store: Store, volunteer: str) -> Achievements:
-    longest = f"SELECT max(cards) FROM personal_bests WHERE campaign IN ({_STANDARD}) AND volunteer = ?1"
+    longest = f"""SELECT max(cards) FROM campaigns CROSS JOIN personal_bests ON campaign = campaigns.id
+        WHERE {_IS_STANDARD} AND volunteer = ?1"""
     sql = f"SELECT credit, has_built_loop, ({longest}) FROM volunteers WHERE id = ?1"
     credit, has_built_loop, cards = store.run(sql, volunteer).fetchone()
     return Achievements(int(credit), bool(has_built_loop), cards or 0)
@@ -41,7 +42,9 @@ def speed(store: Store, volunteer: str, now: float) -> Speed:
     """Of the machines that they last worked with. It is 0 after an idle week."""
     sql = f"""SELECT total(any_kind), total(standard) FROM (
         SELECT avg(deals / seconds) AS any_kind,
-            avg(deals / seconds) FILTER (WHERE campaign IN ({_STANDARD})) AS standard
-        FROM machines JOIN paces ON machine = id WHERE volunteer = ?1 AND last_result >= ?3
-        AND last_result >= (SELECT max(last_result) FROM machines WHERE volunteer = ?1) - ?2 GROUP BY id)"""
+            avg(deals / seconds) FILTER (WHERE {_IS_STANDARD}) AS standard
+        FROM machines JOIN paces ON machine = machines.id JOIN campaigns ON campaigns.id = campaign
+        WHERE volunteer = ?1 AND last_result >= ?3
+        AND last_result >= (SELECT max(last_result) FROM machines WHERE volunteer = ?1) - ?2
+        GROUP BY machine)"""
     return Speed(*store.run(sql, volunteer, _TOGETHER_SECONDS, now - _IDLE_SECONDS).fetchone())

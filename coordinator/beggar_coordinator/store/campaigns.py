@@ -14,6 +14,7 @@ from beggar.game.tail import STANDARD_TAIL, Tail
 from beggar.protocol.messages import CAMPAIGN_SEEDS
 from beggar_coordinator.store.database import Store
 
+_STANDARD = Setup()
 _INHERITED = (
     *("families", "folded_games", "loops", "personal_bests", "milestones", "finds", "histogram"),
     *("borne_out", "paces", "archives", "offers"),
@@ -184,7 +185,7 @@ def set_borne_out(store: Store, campaign: int, cards: int, share: float) -> None
 def tail(store: Store, campaign: Campaign) -> Tail | None:
     """None until the campaign has been sampled. The standard game's tail ships with the program."""
     if not campaign.sampled:
-        return STANDARD_TAIL if campaign.setup == Setup() else None
+        return STANDARD_TAIL if campaign.setup == _STANDARD else None
     if campaign.id not in store.tails or store.tails[campaign.id].deals != campaign.sampled:
         games = sample(store, campaign.id)
         store.tails[campaign.id] = Tail.fit(games.deals, games.loops, games.lengths)
