@@ -161,7 +161,7 @@ def test_a_tab_joins_from_a_teams_page_and_hears_of_the_challenge_and_a_badge_on
         lambda: coordinator.sql("SELECT id FROM volunteers WHERE name = '' AND team = ?", RED)
     )
     expect(tab.locator(".challenge-line")).to_have_text(
-        re.compile(f"{TITLE}. Your rank is 1, with .* Ends in")
+        re.compile(f"{TITLE}. Your rank is 1, with .*Ends in")
     )
 
     write(coordinator, volunteers.add_credit, volunteer, 1, 10**9, 1, time.time())

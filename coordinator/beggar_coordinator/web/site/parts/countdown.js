@@ -33,7 +33,7 @@ export const featured = (challenges) =>
   nearestFirst(challenges).find(({ end }) => end > Date.now() / 1000 - RESULT_IS_NEWS_SECONDS);
 
 /** @param {Challenge} challenge */
-export function countdownText(challenge) {
+function countdownText(challenge) {
   const now = Date.now() / 1000;
   const phase = phaseOf(challenge, now);
   if (phase === "over") return "Finished";

@@ -2,7 +2,7 @@
 
 import { el, link, userText } from "../dom.js";
 import { short, whole } from "../format.js";
-import { countdownText } from "../parts/countdown.js";
+import { countdown } from "../parts/countdown.js";
 import { keep, recall } from "./kept.js";
 import { button, show } from "./showing.js";
 
@@ -14,14 +14,16 @@ const challengeLine = ({ id, title, rank, credit }) => [
   "Challenge: ",
   link({ view: "challenge", id }, userText(title)),
   rank > 0 && `. Your rank is ${whole(rank)}, with ${short(credit)} credit`,
-  ". ",
+  ".",
 ];
 
 export class Rewards {
-  #challenge = el("span");
-  #clock = el("span", { role: "timer" });
+  #challenge = el("p");
+  #clock = el("div");
+  /** The id of the challenge that the clock is for. @type {number | undefined} */
+  #timed;
   #badges = el("div", { "aria-live": "polite" });
-  node = el("div", {}, el("p", { class: "challenge-line" }, this.#challenge, this.#clock), this.#badges);
+  node = el("div", {}, el("div", { class: "challenge-line row" }, this.#challenge, this.#clock), this.#badges);
   /** The badges being announced, until they are dismissed, by volunteer. @type {Map<string, string[]>} */
   #announced = new Map();
 
@@ -29,7 +31,8 @@ export class Rewards {
   show(courier) {
     const challenge = courier.standing?.challenge;
     show(this.#challenge, challenge && challengeLine(challenge));
-    show(this.#clock, challenge && `${countdownText(challenge)}.`);
+    if (challenge && challenge.id !== this.#timed) this.#clock.replaceChildren(countdown(challenge));
+    this.#timed = challenge?.id;
     if (!document.hidden) this.#takeNewBadges(courier); // or one could be announced to nobody
     show(this.#badges, this.#announcement(courier));
   }
