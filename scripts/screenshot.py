@@ -38,9 +38,9 @@ async def screenshot(folder: Path) -> str:
     async with app.run_test(size=(116, 34)):
         await asyncio.sleep(SECONDS)
         picture = app.export_screenshot()
+    await picture_page(address.result().url)  # while there is still a speed to show
     volunteer.stop()
     await work
-    await picture_page(address.result().url)
     coordinator.stop()
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.S)  # it would load a font from another site
 
