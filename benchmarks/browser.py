@@ -83,7 +83,8 @@ def visit(browser: Browser, url: str) -> Visit:
         page.wait_for_function("() => document.querySelector('#search-panel dl a[href*=volunteer]')")
         seconds, more = time.perf_counter() - began, _downloaded(requests) - before
         page.wait_for_timeout(1000 * PANEL_SECONDS)
-        speed = float(figures.filter(has_text="a second").locator("dd").inner_text().removesuffix(" million"))
+        shown = figures.filter(has_text="a second").locator("dd").inner_text()
+    speed = float(shown.replace(",", "").replace(" million", "e6")) / 1e6
     return Visit(seconds, speed, before / 1000, more / 1000)
 
 
