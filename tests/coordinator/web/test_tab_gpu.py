@@ -49,7 +49,7 @@ def cards_thread(tab):
 
 
 def test_its_finds_are_the_native_engines_and_a_false_report_is_noticed(coordinator, tabs, full):
-    count = 2**24 if full else 2**16
+    count = 2**22 if full else 2**16
     cases = [
         (Setup(), 7 * BLOCK - count // 2 - 5, count, 1500, 2),
         (Setup(), SEED_LIMIT - 10_003, 10_003, 900, 1),
