@@ -33,9 +33,10 @@ PYTHONS ?= 3.11 3.13 3.15
 test-pythons:
 	scripts/test_pythons.sh $(PYTHONS)
 
-# The tests with the clock a year ahead. It needs faketime.
+# The tests with the clock a year ahead. It needs Linux and a C compiler.
 test-next-year: kernels
-	FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0 faketime -m -f +365d $(BIN)/pytest $(PARALLEL) $(ARGS)
+	$(CC) -shared -fPIC -o .venv/next_year.so scripts/next_year.c
+	LD_PRELOAD=$(CURDIR)/.venv/next_year.so $(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # The site and a tab's search, in the Firefox that is installed. Name another program in FIREFOX.
 test-firefox: .venv/installed-dev

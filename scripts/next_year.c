@@ -1,5 +1,7 @@
 // Preloaded on Linux, this puts a process's wall clock a year ahead, for `make test-next-year`.
 // libfaketime 0.9.10 cannot serve: it breaks either Python's sleeps or, on 3.11, its timed waits.
+#define _GNU_SOURCE
+#include <semaphore.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
@@ -23,4 +25,10 @@ time_t time(time_t *copy) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return copy ? (*copy = now.tv_sec) : now.tv_sec;
+}
+
+// The kernel would otherwise wait a year for a deadline that was read from the shifted clock.
+int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
+    struct timespec real = {deadline->tv_sec - YEAR, deadline->tv_nsec};
+    return sem_clockwait(semaphore, CLOCK_REALTIME, &real);
 }

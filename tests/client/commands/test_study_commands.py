@@ -123,7 +123,7 @@ def test_records_lists_every_published_game_by_cards_and_by_tricks():
         (("search", "--deck", "J" * 300), "at most 208"),
         (("join", "ftp://example.org"), "not a project's URL"),
         (("join", "http://127.0.0.1:1/#abc"), "32 hex digits"),
-        (("solo", "--name", "x" * 41), "at most 40"),
+        (("solo", "--name", "x" * 41), "has 41 characters, and may have 40"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(arguments, cause):
