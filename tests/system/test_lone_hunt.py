@@ -13,7 +13,7 @@ from beggar_client.volunteer.solo import addresses_for_others
 from support.processes import COORDINATOR, run, run_json
 
 HOST = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
-INVITATION = 'Other machines can join with: beggar join "(.+)"'
+INVITATION = "Other machines can join with: beggar join '(.+)'"
 
 
 def service_words(home, *arguments):
@@ -27,10 +27,14 @@ def test_a_lone_hunt_takes_a_second_machine_runs_as_a_service_and_goes_public(pr
     url = solo.says(INVITATION)
     assert url.startswith(f"http://{HOST}:")
     assert processes.client(url, "bo", "--units", 1).wait() == 0
-    assert f'To join    beggar join "{url}"' in run("status", "--home", home).stdout
+    assert f"To join    beggar join '{url}'" in run("status", "--home", home).stdout
     words = service_words(home)
     assert (words[:4], words[-2:]) == (["solo", "--headless", "--home", str(home)], ["--host", HOST])
     assert ("--cores" in words, "--paused" in words, solo.stop()) == (True, False, 0)
+
+    bare = processes.start("--home", home, "--paused")
+    bare.says("Connected to http://127.0.0.1:")
+    assert (bare.stop(), service_words(home)) == (0, words)
 
     service = processes.start(*words, "--units", 1)
     assert (service.says(INVITATION), service.wait()) == (url, 0)

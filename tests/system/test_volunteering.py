@@ -169,7 +169,7 @@ def test_quitting_restores_a_real_terminal_and_sums_up(tmp_path, key):
     client = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
 
     def read():
-        while b"In all you have" not in output:
+        while b"Its longest game had" not in output:
             output.extend(os.read(ours, 65536))
 
     threading.Thread(target=read, daemon=True).start()
@@ -179,6 +179,6 @@ def test_quitting_restores_a_real_terminal_and_sums_up(tmp_path, key):
         assert client.wait(60) == 0
     finally:
         client.kill()
-    eventually(lambda: b"In all you have" in output)
-    assert b"Its longest game had" in output.partition(b"\x1b[?1049l")[2]  # after the alternate screen
+    eventually(lambda: b"Its longest game had" in output)
+    assert b"Beggar ran for" in output.partition(b"\x1b[?1049l")[2]  # after the alternate screen
     assert termios.tcgetattr(theirs) == before

@@ -41,7 +41,7 @@ def _volunteer(
     units: int | None,
     seconds: float | None,
     cluster: str | None = None,
-    is_join: bool = False,
+    is_resumed: bool = False,
     host: str | None = None,
     port: int | None = None,
     **flags: Any,
@@ -59,14 +59,13 @@ def _volunteer(
     opened = Home(home, may_share=headless and project is not None)
     if profile := given({key: flags[key] for key in ("name", "team")}):
         settings.save(profile)
-    if is_join:
+    if project and not is_resumed:
         opened.remember(last_flags=settings.overrides, last_cluster=cluster)
     if settings.current.low_priority:
         lower_priority()
     # The coordinator starts before the slow imports, so that both load at the same time.
-    joined = project or SoloProject(
-        opened, SoloOptions(host=host, port=port, flags=settings.overrides, cluster=cluster)
-    )
+    options = SoloOptions(host=host, port=port, flags=settings.overrides, cluster=cluster)
+    joined = project or SoloProject(opened, None if is_resumed else options)
 
     from beggar_client.commands.session import SessionPlan, run_session
 
@@ -95,14 +94,14 @@ def join(url: str, **options: Any) -> None:
 
     URL is its web address, and may end in #FINGERPRINT of its key.
     """
-    _volunteer(Address.parse(url), is_join=True, **options)
+    _volunteer(Address.parse(url), **options)
 
 
 def resume(home: Path, **options: Any) -> None:
     from beggar_client.volunteer.home import read_memory
 
     url = read_memory(home).last_joined
-    _volunteer(Address.parse(url) if url else None, home, **options)
+    _volunteer(Address.parse(url) if url else None, home, is_resumed=True, **options)
 
 
 @click.command("settings")

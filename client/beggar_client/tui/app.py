@@ -121,6 +121,8 @@ class BeggarApp(App[None]):
         status = volunteer.notices.status
         if status.paused:
             notes.append("Paused")
+        if status.invitations:
+            notes.append("Others can join: see 5")
         if status.upgrade:
             notes.append("An upgrade is offered: see 5")
         name = shortened(Text(status.project_name or "Beggar", "bold"), self.size.width // 3)

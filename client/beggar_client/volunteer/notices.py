@@ -109,7 +109,7 @@ class Notices:
         self.status.project, self.status.is_solo = url, is_solo
 
     def invite(self, addresses: list[Address]) -> None:
-        self.status.invitations = [f'beggar join "{address}"' for address in addresses]
+        self.status.invitations = [f"beggar join '{address}'" for address in addresses]
         for command in self.status.invitations:
             log.info("Other machines can join with: %s", command)
 

@@ -54,17 +54,20 @@ def addresses_for_others(host: str, local: Address) -> list[Address]:
 class SoloProject:
     """With a host it keeps its port from run to run, as other machines know it by its URL."""
 
-    def __init__(self, home: Home, options: SoloOptions) -> None:
-        self._home, self._options, port = home, options, options.port
-        if port is None and options.host:
-            port = home.memory.solo_port or _first_port(options.host)
-        self._coordinator = LocalCoordinator(home.folder / "coordinator", port or 0, options.host)
+    def __init__(self, home: Home, options: SoloOptions | None) -> None:
+        """`beggar` alone gives no options: it is private, and keeps the last `solo`'s for a service."""
+        self._home, self._options = home, options
+        host, port = (options.host, options.port) if options else (None, None)
+        if host and port is None:
+            port = home.memory.solo_port or _first_port(host)
+        self._coordinator = LocalCoordinator(home.folder / "coordinator", port or 0, host)
 
     async def address(self, notices: "Notices", on_failure: Callable[[Exception], None]) -> Address:
         """Wait until it listens. Only then are its options worth remembering."""
         local = await self._coordinator.watch(on_failure)
-        self._home.remember(last_solo=self._options)
-        if host := self._options.host:
+        if self._options:
+            self._home.remember(last_solo=self._options)
+        if host := self._options and self._options.host:
             self._home.remember(solo_port=urlsplit(local.url).port or 0)
             notices.invite(addresses_for_others(host, local))
             if not notices.status.invitations:

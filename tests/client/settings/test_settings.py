@@ -103,6 +103,7 @@ def test_service_files_carry_an_awkward_home_whole(tmp_path):
     )
     start = next(line for line in systemd.splitlines() if line.startswith("ExecStart="))
     assert shlex.split(start.replace("%%", "%").replace("$$", "$"))[1:] == words
+    assert "\nKillMode=mixed\n" in systemd
     assert "100%% <mine> & $$x" in start
     assert plistlib.loads(launchd.encode())["ProgramArguments"][1:] == words
     assert "it''s 100% <mine> & $x\"'" in windows

@@ -10,6 +10,7 @@ from beggar.game.cards import write_deal
 from beggar.game.records import WORLD_RECORD
 from beggar.protocol.messages import About, NewsItem, Software
 from beggar.protocol.messages import Welcome as WelcomeMessage
+from beggar_client.network.address import Address
 from beggar_client.tui.replay import Replay, SeekBar
 from beggar_client.tui.welcome import WelcomeScreen
 from beggar_client.tui.widgets import Board, round_marks
@@ -223,6 +224,8 @@ async def test_the_projects_voice_a_record_and_long_names_fit_every_size(running
             f" {SHOWN}  Paused · An upgrade", "[b]Long", "ann@example.org", "1970-02-1", "We began"
         )
         await driver.sees("beggar verify", "b.whl", f"?view=volunteer&id={notices.volunteer}")
+        notices.invite([Address("http://den:8344")])
+        await driver.sees("Others can join: see 5", "beggar join 'http://den:8344'")
 
 
 @pytest.mark.parametrize(
