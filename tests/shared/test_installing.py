@@ -97,10 +97,10 @@ def test_cuda_can_be_added_after_a_join_line_and_an_upgrade_keeps_it(
     (record,) = home.glob(f".local/**/beggar-at-home/lib/*/site-packages/{INFO}")
     monkeypatch.setattr(upgrades, "distribution", lambda _name: PathDistribution(record))
     monkeypatch.setattr(upgrades, "own_tool", lambda: tool)
-    monkeypatch.setattr(upgrades, "find_spec", lambda module: False)
+    monkeypatch.setattr("beggar.cli_support.installing.find_spec", lambda module: False)
     assert extras_after(upgrades.add_cuda_command()) == {"cuda"}
 
-    monkeypatch.setattr(upgrades, "find_spec", lambda module: module == "numba_cuda")
+    monkeypatch.setattr("beggar.cli_support.installing.find_spec", lambda module: module == "numba_cuda")
     project, _, path = wheel.url.rpartition("/")
     notice = upgrades.upgrade_notice(project, Software(version="99", url=path, sha256=wheel.sha256))
     assert extras_after(notice.partition("run: ")[2]) == {"cuda"}

@@ -10,6 +10,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
 from beggar import __version__
+from beggar.cli_support.installing import installed_extras
 from beggar.errors import BeggarError, InputError
 from beggar.game.rules import RULE_SETS
 from beggar.game.seeds import check_range
@@ -104,6 +105,7 @@ class Connection:
             deal_functions=tuple(KINDS),
             holding=tuple(holding)[:MAX_HELD_UNITS],
             client=f"beggar {__version__}",
+            extras=tuple(sorted(installed_extras())),
         )
         await self.send(hello)
         welcome = (await asyncio.wait_for(self._next(), _ANSWER_SECONDS)).verify(Welcome, self.coordinator)

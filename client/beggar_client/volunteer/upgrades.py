@@ -4,7 +4,6 @@ import hashlib
 import json
 import sys
 from importlib.metadata import distribution
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
@@ -12,16 +11,9 @@ from urllib.request import url2pathname
 from packaging.version import Version
 
 from beggar import __version__
-from beggar.cli_support.installing import Download, own_tool, upgrade_command
+from beggar.cli_support.installing import Download, installed_extras, own_tool, upgrade_command
 from beggar.errors import BeggarError
 from beggar.protocol.messages import Software
-
-_EXTRAS = {"broker": "aio_pika", "cluster": "distributed", "cuda": "numba_cuda", "notify": "apprise"}
-
-
-def installed_extras() -> set[str]:
-    """Installing anew drops any extra that its command does not name."""
-    return {extra for extra, module in _EXTRAS.items() if find_spec(module)}
 
 
 def add_cuda_command() -> str:

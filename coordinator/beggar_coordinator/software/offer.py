@@ -4,7 +4,7 @@ from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
-from beggar.cli_support.installing import TOOLS, Download, upgrade_command
+from beggar.cli_support.installing import EXTRAS, TOOLS, Download, upgrade_command
 from beggar.protocol.codec import ProtocolError
 from beggar.protocol.messages import MAX_TEXT, Hello
 from beggar_coordinator.software.wheel import Wheel
@@ -56,7 +56,10 @@ def refuse_if_too_old(hello: Hello, minimum: Version | None, wheel: Wheel | None
         return
     if is_too_old:
         reason = f"this project needs Beggar {minimum} or later, and this is {version}. "
-        advice = f"Upgrade with: {upgrade_command(_download(wheel, url))}" if wheel else ""
+        extras = EXTRAS.keys() & hello.extras
+        advice = f"Upgrade with: {upgrade_command(_download(wheel, url), extras=extras)}" if wheel else ""
         if not advice or len(reason + advice) > MAX_TEXT:
-            advice = f"To upgrade, see {url}/?view=join"
+            advice = f"To upgrade, see {url}/?view=join" + " and then run: beggar add-cuda" * (
+                "cuda" in extras
+            )
         raise ProtocolError("too_old", reason + advice)

@@ -5,6 +5,7 @@ They name its wheel by URL, never by name, as Beggar is on no package index. Win
 
 import sys
 from collections.abc import Collection
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,6 +15,12 @@ _CUDA_PYTHONS = ">=3.11,<3.15"  # and numba-cuda
 _UV_SCRIPT = "curl -LsSf https://astral.sh/uv/install.sh | sh"
 # uv and pipx print a folder's name in UTF-8 with this, and PowerShell reads it so, whatever the code page.
 _IN_UTF8 = '$env:PYTHONIOENCODING = "utf-8"; [Console]::OutputEncoding = [Text.Encoding]::UTF8'
+EXTRAS = {"broker": "aio_pika", "cluster": "distributed", "cuda": "numba_cuda", "notify": "apprise"}
+
+
+def installed_extras() -> set[str]:
+    """Installing anew drops any extra that its command does not name."""
+    return {extra for extra, module in EXTRAS.items() if find_spec(module)}
 
 
 def _escaped(url: str) -> str:

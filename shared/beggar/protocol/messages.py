@@ -81,6 +81,7 @@ class Hello(Message):
     deal_functions: Tags
     holding: UnitIds = ()
     client: Name = ""
+    extras: Tags = ()  # those that it has installed, for the command that upgrades it to keep
 
 
 class Request(Message):

@@ -15,12 +15,18 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.version import Version
 
 from beggar import __version__
+from beggar.protocol.codec import ProtocolError
+from beggar.protocol.keys import Key
 from beggar.protocol.messages import Error, Welcome
+from beggar_client.network.address import Address
+from beggar_client.network.connection import Identity, RefusedError, open_connection
+from beggar_coordinator.software.offer import refuse_if_too_old
 from beggar_coordinator.software.wheel import own_wheel
 from beggar_coordinator.web.site_files import fix_media_types, static_files
-from support.peers import scripted_client
+from support.peers import hello, scripted_client
 from support.processes import CHECKOUT, Processes
 from support.site import call
 
@@ -115,6 +121,28 @@ def test_only_an_older_beggar_is_turned_away(served):
     for program, forget in (("beggar 0.10", False), ("other 0.1", False), ("", False), ("beggar 0.1", True)):
         with scripted_client(served) as client:
             assert client.greet(client=program, forget=forget).expect(Welcome)
+
+
+@pytest.mark.parametrize(
+    ("module", "ending"), [(None, r'\.whl"$'), ("numba_cuda", r'<3\.15" "\S+\.whl\[cuda\]"$')]
+)
+async def test_the_command_for_a_client_that_is_too_old_keeps_its_extras(served, monkeypatch, module, ending):
+    monkeypatch.setattr("beggar_client.network.connection.__version__", "0.1")
+    monkeypatch.setattr("beggar.cli_support.installing.find_spec", lambda name: name == module)
+    async with open_connection(Address(served.url), Identity(Key(), bytes(16)), "none") as connection:
+        with pytest.raises(RefusedError, match=ending):
+            await connection.greet(None)
+
+
+def test_only_our_own_extras_reach_the_command_and_cuda_is_named_if_that_is_too_long():
+    def reason(url):
+        said = hello(Key(), client="beggar 0.1", extras=("cuda", "$(other)"))
+        with pytest.raises(ProtocolError) as refusal:
+            refuse_if_too_old(said, Version("0.2"), own_wheel(), url)
+        return str(refusal.value)
+
+    assert reason("https://beggar.example.org").endswith('.whl[cuda]"')
+    assert reason(f"https://example.org/{'long/' * 40}").endswith("view=join and then run: beggar add-cuda")
 
 
 @pytest.mark.parametrize(("version", "cause"), [("99", "is later than"), ("new", "is no version")])
