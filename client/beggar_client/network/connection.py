@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
@@ -69,14 +69,8 @@ class Connection:
         offline.holding = error.holding
         raise offline
 
-    async def greet(
-        self,
-        pin: str | None,
-        holding: Iterable[str] = (),
-        changed: tuple[str, ...] = (),
-        forget: bool = False,
-        visiting: bool = False,
-    ) -> Welcome:
+    async def greet(self, pin: str | None, holding: Iterable[str] = (), **purpose: Any) -> Welcome:
+        """Say hello. `purpose` has any of the hello's `changed`, `forget` and `visiting`."""
         challenge = (await asyncio.wait_for(self._next(), _ANSWER_SECONDS)).read(Challenge)
         if PROTOCOL not in challenge.protocols:
             older = "Beggar here" if min(challenge.protocols, default=0) > PROTOCOL else "the coordinator"
@@ -98,14 +92,12 @@ class Connection:
             nonce=secrets.token_bytes(16),
             name=self.identity.name,
             team=self.identity.team,
-            changed=changed,
-            forget=forget,
-            visiting=visiting,
             rules=RULE_SETS,
             deal_functions=tuple(KINDS),
             holding=tuple(holding)[:MAX_HELD_UNITS],
             client=f"beggar {__version__}",
             extras=tuple(sorted(installed_extras())),
+            **purpose,
         )
         await self.send(hello)
         welcome = (await asyncio.wait_for(self._next(), _ANSWER_SECONDS)).verify(Welcome, self.coordinator)

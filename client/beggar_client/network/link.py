@@ -102,7 +102,8 @@ class Link:
         """Return when the route changes."""
         speaker, identity = self._speaker, route.identity
         async with open_connection(address, identity, "none" if is_local else route.proxy) as connection:
-            welcome = await connection.greet(self._pin, *speaker.hello_fields(self._pin, identity))
+            holding, changed = speaker.hello_fields(self._pin, identity)
+            welcome = await connection.greet(self._pin, holding, changed=changed)
             self._pin, self._retries.has_worked = fingerprint(connection.coordinator), True
             speaker.connected(address.url, self._pin, identity, welcome, is_local)
             self.is_online = True

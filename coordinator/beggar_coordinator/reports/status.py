@@ -92,7 +92,7 @@ def volunteer(store: Store, one: profiles.Profile, now: float) -> Json:
         "units_credited": volunteers.credit(store, one.id)[1],
         "units_leased": states.count(State.LEASED),
         "results_waiting": states.count(State.RETURNED),
-        "machines": [asdict(machine) for machine in profiles.machines(store, one.id)],
+        "machines": profiles.machines(store, one.id),
         "best": [listing.game.as_json() for listing in games.personal_bests(store, one.id)],
         "refusals": _refusals(refusals.latest_of(store, one.id, _SHOWN)),
         "actions": actions.latest(store, _SHOWN, one.id),

@@ -1,6 +1,7 @@
 """Volunteers as an operator sees and changes them: names, teams, hiding, bans and machines."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from beggar.protocol.messages import ListedMachine
 from beggar_coordinator.store import erasing, history, tallies, teams
@@ -24,14 +25,6 @@ class Profile:
     forgotten: bool
 
 
-@dataclass(frozen=True)
-class KnownMachine:
-    id: int
-    client: str
-    last_hello: float
-    last_result: float
-
-
 def get(store: Store, volunteer: str) -> Profile:
     return store.rows(Profile, f"{_SELECT} WHERE id = ?", volunteer)[0]
 
@@ -48,9 +41,9 @@ def named(store: Store, name: str) -> list[Profile]:
     return store.rows(Profile, f"{_SELECT} WHERE {_NAME} = ?", name)
 
 
-def machines(store: Store, volunteer: str) -> list[KnownMachine]:
+def machines(store: Store, volunteer: str) -> list[dict[str, Any]]:
     sql = "SELECT id, client, last_hello, last_result FROM machines WHERE volunteer = ? ORDER BY id"
-    return store.rows(KnownMachine, sql, volunteer)
+    return store.rows(dict, sql, volunteer)
 
 
 def latest_machines(store: Store, volunteer: str, limit: int) -> list[ListedMachine]:

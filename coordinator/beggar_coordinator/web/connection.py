@@ -93,7 +93,7 @@ class ClientConnection:
             await self._hang_up("unavailable", "the coordinator met an error of its own")
 
     async def send(self, message: Message) -> None:
-        frame = (encode_json if self._wants_json else encode)(message, self._service.key)
+        frame = (encode_json if self._wants_json else encode)(message, self.key)
         with _on_the_socket():
             await self._socket.send_bytes(frame)
 
@@ -116,11 +116,7 @@ class ClientConnection:
                     await self._socket.close(1008)
 
     async def _read_hello(self) -> Hello:
-        challenge, key, seconds = (
-            secrets.token_bytes(16),
-            self._service.key,
-            self._service.settings.hello_seconds,
-        )
+        challenge, key, seconds = secrets.token_bytes(16), self.key, self._service.settings.hello_seconds
         await self.send(Challenge(protocols=(PROTOCOL,), coordinator=key.public, challenge=challenge))
         try:
             envelope = Envelope.of(await asyncio.wait_for(self._receive(), seconds))
@@ -154,7 +150,7 @@ class ClientConnection:
         await self.send(welcome)
         await self.send(
             await self._service.store.read_first(
-                standing.first_standing, self._service.key, machine.volunteer, time.time()
+                standing.first_standing, self.key, machine.volunteer, time.time()
             )
         )
         return machine
