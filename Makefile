@@ -22,7 +22,7 @@ kernels: .venv/installed-dev
 LOWEST := .venv/lowest
 test-lowest: | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --extra broker --extra notify \
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --extra broker --extra cluster --extra notify \
 		--output-file $(LOWEST)/versions.txt pyproject.toml
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/versions.txt --editable '.[dev]'
 	$(LOWEST)/bin/python tests/support/precompile.py

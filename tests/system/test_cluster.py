@@ -64,6 +64,10 @@ def tasks_running(dask):
         (("stats", "--games", 150_000, "--seed", 3, "--rules", "shuffled", "--first", "coin"), "cards"),
         (("stats", "--exhaustive", "--deck", EXHAUSTIBLE), "cards"),
         (("loops", "--rounds", 3, "--seed", 1, "--published"), "games"),
+        (
+            ("loops", "--rounds", 2, "--seed", 1, "--published", "--rules", "knockout", "--players", 3),
+            "games",
+        ),
     ],
 )
 def test_a_command_gives_what_it_gives_alone(cluster, command, found):

@@ -94,7 +94,8 @@ class Cluster:
 
         played: deque[_Played] = deque()
         slices = Slices[_Played](len(batches), lambda _, some: played.extend(some))
-        return self._carry_out(Assignment(slices, play, 1, task, list), played)
+        sort = play.func if isinstance(play, partial) else play  # so that a speed outlives a hunt's round
+        return self._carry_out(Assignment(slices, sort, 1, task, list), played)
 
     def close(self) -> None:
         self._foreman.recall()
