@@ -11,9 +11,10 @@ from pydantic import BaseModel, Field
 
 from beggar.game.cards import write_deal
 from beggar.game.seeds import deal_of
+from beggar.work.kind import FinishedGame
 from beggar.work.kinds import kind_of
 from beggar_client.settings.own_files import write_own
-from beggar_client.volunteer.held_unit import HeldUnit, Progress
+from beggar_client.volunteer.held_unit import HeldUnit
 
 SECONDS_PER_POINT = 5.0
 _FILE = "long-games.json"
@@ -39,19 +40,11 @@ class _Saved(BaseModel):
     hauls: dict[str, Haul] = Field(default_factory=dict)  # by setup, the latest searched last
 
 
-def _new_games(before: Progress, now: Progress) -> list[tuple[int, int, str]]:
-    """The cards and offset of each, loops aside, with the deal of a relative."""
-    loops = {offset for offset, _, is_loop in now.finds if is_loop}
-    games = [(cards, offset, "") for offset, cards, _ in now.finds if offset >= before.searched]
-    games += [(each.cards, each.offset, each.deal) for each in now.relatives if each not in before.relatives]
-    return [game for game in games if game[1] not in loops]
-
-
 class LongGames:
     def __init__(self, seat: Path) -> None:
         self.best_of_run: LongGame | None = None
         self._path = seat / _FILE
-        self._seen: WeakKeyDictionary[HeldUnit, Progress] = WeakKeyDictionary()
+        self._seen: WeakKeyDictionary[HeldUnit, set[FinishedGame]] = WeakKeyDictionary()
         self._point_ends = 0.0
         self._saved = _Saved()
         with suppress(OSError, ValueError):  # the project has the best of them too
@@ -65,12 +58,12 @@ class LongGames:
         """Take in what these have found since they were last noted."""
         for held in units:
             progress = held.progress  # search threads replace it
-            games = _new_games(self._seen.get(held, Progress()), progress)
-            self._seen[held] = progress
-            if games and kind_of(held.unit).candidates_are_games:
+            games = kind_of(held.unit).finished_games(progress.finds, progress.relatives)
+            seen, self._seen[held] = self._seen.get(held, set()), games
+            if games := games - seen:
                 self._add(held, sorted(games, reverse=True))
 
-    def _add(self, held: HeldUnit, games: list[tuple[int, int, str]]) -> None:
+    def _add(self, held: HeldUnit, games: list[FinishedGame]) -> None:
         """`games` come longest first."""
         setup = held.unit.setup
         haul = self.hauls[str(setup)] = self.hauls.pop(str(setup), Haul())

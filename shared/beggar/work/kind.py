@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from beggar.engine.search.searcher import Searcher
 
 UnitFinds = tuple[tuple[int, int, bool], ...]  # offset, cards, and whether it is a loop; by rising offset
+FinishedGame = tuple[int, int, str]  # cards, offset, and the deal if it is a relative of that seed's
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,6 @@ class WorkKind(Protocol):
     deal_function: str  # its tag, in a unit and in a campaign
     counts: str  # what its sizes and speeds are numbers of, in the plural
     most_relatives: int  # in a result
-    candidates_are_games: bool  # if not, they only prove that a range was searched
 
     def title(self, setup: Setup) -> str:
         """A campaign of this kind, in words."""
@@ -62,6 +62,9 @@ class WorkKind(Protocol):
 
     def walker(self, unit: Unit, finds: UnitFinds, relatives: tuple[Relative, ...]) -> UnitWalker | None:
         """One that carries on from these finds and relatives; None if the unit has no families to walk."""
+
+    def finished_games(self, finds: UnitFinds, relatives: tuple[Relative, ...]) -> set[FinishedGame]:
+        """The games that end among what a unit has given, which its volunteer may like to see."""
 
     def summary(self, result: Result) -> str:
         """What a credited result held, in words for its volunteer."""

@@ -12,7 +12,7 @@ from beggar.game.cards import read_deal
 from beggar.game.rules import CLASSIC, Setup
 from beggar.protocol.messages import MAX_CYCLES, Relative, Result, Unit
 from beggar.text import counted
-from beggar.work.kind import UnitFinds, UnitWalker, Verdict
+from beggar.work.kind import FinishedGame, UnitFinds, UnitWalker, Verdict
 
 if TYPE_CHECKING:
     from beggar.engine.search.searcher import Searcher
@@ -31,7 +31,6 @@ class LoopWork:
     deal_function = LOOPS_FUNCTION
     counts = "seeds"
     most_relatives = MAX_CYCLES
-    candidates_are_games = False
 
     def title(self, setup: Setup) -> str:
         return f"loop hunt, {setup.deck.name} deck"
@@ -49,6 +48,9 @@ class LoopWork:
         from beggar.work.loops.collecting import CycleCollector
 
         return CycleCollector(unit, relatives)
+
+    def finished_games(self, finds: UnitFinds, relatives: tuple[Relative, ...]) -> set[FinishedGame]:
+        return set()
 
     def summary(self, result: Result) -> str:
         return f"{counted(len(result.relatives), 'cycle')} replayed"

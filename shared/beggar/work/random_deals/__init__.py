@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from beggar.game.rules import KNOCKOUT, Setup
 from beggar.game.seeds import DEAL_FUNCTION
 from beggar.protocol.messages import MAX_RELATIVES, Relative, Result, Unit
-from beggar.work.kind import UnitFinds, UnitWalker, Verdict
+from beggar.work.kind import FinishedGame, UnitFinds, UnitWalker, Verdict
 
 if TYPE_CHECKING:
     from beggar.engine.search.searcher import Searcher
@@ -15,7 +15,6 @@ class RandomDeals:
     deal_function = DEAL_FUNCTION
     counts = "deals"
     most_relatives = MAX_RELATIVES
-    candidates_are_games = True
 
     def title(self, setup: Setup) -> str:
         return str(setup)
@@ -34,6 +33,13 @@ class RandomDeals:
         if unit.rules == KNOCKOUT and not unit.knockout_relatives:
             return None
         return FamilyWalker(unit.setup, unit.first_seed, finds, relatives)
+
+    def finished_games(self, finds: UnitFinds, relatives: tuple[Relative, ...]) -> set[FinishedGame]:
+        loops = {offset for offset, _, is_loop in finds if is_loop}
+        games = {(cards, offset, "") for offset, cards, is_loop in finds if not is_loop}
+        return games | {
+            (each.cards, each.offset, each.deal) for each in relatives if each.offset not in loops
+        }
 
     def summary(self, result: Result) -> str:
         games = len(result.candidates) + len(result.loops)
