@@ -61,7 +61,7 @@ def _facts() -> dict[str, Any]:
 
 @cache
 def _spare_folder() -> TemporaryDirectory[str]:
-    """It lasts as long as the process."""
+    """A folder for when the cache cannot be written to. It lasts as long as the process."""
     return TemporaryDirectory(prefix="beggar-")
 
 

@@ -72,7 +72,7 @@ class Cluster:
         return {"engine": self.engines, "gpus": gpus, "workers": workers}
 
     def prepare(self, searcher: Searcher) -> None:
-        """Each worker does that as it joins."""
+        """Check only that the device fits, as each worker prepares itself when it joins."""
         check_fits(searcher.scope.setup, self._foreman.device)
 
     def sweep(
@@ -112,7 +112,7 @@ class Cluster:
 
 @contextmanager
 def open_crew(cores: int, device: str = AUTO, cluster: object = None) -> Iterator[Crew]:
-    """This machine's, unless a cluster is given."""
+    """The crew for a command: this machine's, unless a cluster is given."""
     if cluster is None:
         yield LocalCrew(cores, device)
     else:
@@ -135,7 +135,7 @@ class ClusterThreads(Cluster):
         return self._foreman.done
 
     def set_pace(self, cores: int, share: float, device: str) -> None:
-        """With no cores it pauses. Otherwise each worker uses all of its own, all the time."""
+        """Pause, if there are no cores. Otherwise each worker uses all of its own, all the time."""
         self._is_paused, self._foreman.device = not cores, device
         self._foreman.wake()
 

@@ -77,7 +77,7 @@ class _Sent:
 
 
 class Foreman:
-    """It shares out the `assignments`. One thread keeps calling `step`; any may read, or `wake` it."""
+    """The dispatcher of `assignments`. One thread keeps calling `step`; any may read, or `wake` it."""
 
     def __init__(self, scheduler: Scheduler, device: str) -> None:
         self.assignments: Sequence[Assignment] = ()  # the first comes first
@@ -88,7 +88,7 @@ class Foreman:
 
     @property
     def workers(self) -> list[Worker]:
-        """Those that have passed a trial."""
+        """The workers that have passed a trial."""
         return [each for each in list(self._known.values()) if each.paces and not each.is_left_out]
 
     def wake(self) -> None:

@@ -28,7 +28,7 @@ def _quotas() -> Iterator[float]:
 
 
 def usable_cores() -> int:
-    """A container sees all of its host's cores, but its quota may pay for fewer."""
+    """The cores that this process may use. A container sees all of its host's, but may have a quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError):  # only Linux has control groups
         return math.ceil(min([cores, *_quotas()]))

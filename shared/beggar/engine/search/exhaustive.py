@@ -47,7 +47,7 @@ class Step(NamedTuple):
 
 
 def _longest(rows: Cards, outcomes: general.Outcomes) -> PlayedRows:
-    """Ties go to the most tricks, and then to the earlier row."""
+    """The longest games that end. Ties go to the most tricks, and then to the earlier row."""
     cards = np.where(outcomes["winner"] == general.LOOP, 0, outcomes["cards"])
     least = np.sort(cards)[-LONGEST_KEPT] if cards.size > LONGEST_KEPT else 0
     places = np.flatnonzero(cards >= max(least, 1))  # as sorting them all by two keys is slow

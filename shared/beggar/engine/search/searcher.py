@@ -43,7 +43,7 @@ class Searcher(Protocol):
         """Every loop, and every game of at least `threshold` cards, by rising seed."""
 
     def opened_here(self, device: str) -> "Sequence[Searcher]":
-        """Its like on this machine, tested: one for the cores, and then one for each GPU of the device."""
+        """This machine's tested searchers for the same games: the cores', and then each GPU's."""
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,6 @@ def passes(searcher: SieveSearcher) -> bool:
 
 
 def passes_at_scale(searcher: SieveSearcher, trusted: SieveSearcher, count: int) -> bool:
-    """A GPU's faults may show only when it is full, so it must also agree with `trusted` on `count` seeds."""
+    """Whether a GPU also agrees with `trusted` on `count` seeds, as faults may show only when it is full."""
     seeds = START + COUNT, count, answer(searcher.setup)[0]
     return passes(searcher) and searcher.search(*seeds) == trusted.search(*seeds)

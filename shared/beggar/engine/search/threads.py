@@ -175,7 +175,7 @@ class SearchThreads:
                 self.drop(job)
 
     def _rest(self, number: int, began: float) -> None:
-        """Each thread drifts to its own moment in the period, so the load is level and fans do not surge."""
+        """Rest for the share. Each thread drifts to its own moment in the period, so fans do not surge."""
         with self._changed:
             share, cores = self._share, max(1, self._cores)
             if share < 1:

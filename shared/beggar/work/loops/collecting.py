@@ -63,7 +63,7 @@ class CycleCollector:
             self._waiting += haul
 
     def _weigh(self, entered: list[Entered], slice_offset: int = 0) -> None:
-        """Of the cycles that leave cards unused, only each niche's first is weighed."""
+        """Survey and keep these cycles. Of those that leave cards unused, it takes each niche's first."""
         wanted = []
         for offset, cycle, cards in entered:
             if not cycle.is_full(self._deck):

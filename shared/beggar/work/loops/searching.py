@@ -82,7 +82,7 @@ class MutantSearcher:
 
 @cache
 def prove_engine() -> None:
-    """A wrong mark would cost an honest volunteer their credit. This also compiles the kernels."""
+    """Compile and test the loop engine, as a wrong mark would cost an honest volunteer their credit."""
     parents, numbers = published_loops(STANDARD), range(_SELF_TEST_MUTANTS)
     marks, entered = Marker(STANDARD, parents).play(0, numbers, new_memory(1))
     surveyed(STANDARD, (each.cycle for each in entered))

@@ -97,7 +97,7 @@ def check_result(unit: Unit, result: Result, least_listed: int) -> Verdict:
 
 @cache
 def prove_replayer() -> None:
-    """A replayer that is wrong on this machine would blame honest volunteers. This also compiles it."""
+    """Compile and test the replayer, as one that is wrong on this machine would blame honest volunteers."""
     played = replay_seeds(Setup(), selftest.START, list(selftest.KNOWN_GAMES)).cards.tolist()
     best = family.best_of(general.game_of(Setup(), selftest.START + min(selftest.KNOWN_GAMES)))
     if played != list(selftest.KNOWN_GAMES.values()) or best != reference.play(best.deal, seed=best.seed):
