@@ -92,6 +92,7 @@ def test_a_reload_and_a_killed_coordinator_lose_nothing_and_pay_nothing_twice(pr
     tab.close()
     tab = tabs(f"{coordinator.url}/?view=join")
     press(tab, START)
+    reaches(tab, "searching")
     eventually(lambda: not results.keys() & outbox(tab).keys())
     stop(tab)
     assert is_paid_for(results)
