@@ -20,7 +20,8 @@ def newcomers_environment(home):
     (tools := home / "tools").mkdir()
     (tools / "uv").symlink_to(UV)
     (tools / "python3").symlink_to(Path(sys.executable).resolve())
-    versions = (f"{each.name}=={each.version}\n" for each in distributions() if each.name != "beggar-at-home")
+    libraries = (each for each in distributions() if each.name not in ("beggar-at-home", "pip"))
+    versions = (f"{each.name}=={each.version}\n" for each in libraries)
     (home / "versions.txt").write_text("".join(versions))
     ours = "XDG_", "PYTHON", "VIRTUAL_ENV", "BEGGAR_CACHE", "BASH_ENV"
     return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | {

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from beggar_client.settings.own_files import write_own
 from beggar_client.volunteer import seats
@@ -26,6 +26,7 @@ class Order(BaseModel):
 
     saved_settings: tuple[str, ...] = ()  # these now beat the client's flags and its `p` key
     leave: str | None = None  # a project's URL
+    sent: float = Field(default_factory=time.time)  # a file's own time may be by a file server's clock
 
 
 class Answers(NamedTuple):
@@ -54,7 +55,8 @@ def pending(seat: Path) -> Iterator[Order]:
     """Each counts as obeyed when the next is asked for."""
     for path in (seat / _FOLDER).glob("*.json"):
         with suppress(OSError, ValueError):  # its sender may have given up
-            if time.time() - path.stat().st_mtime < _STALE_SECONDS:
-                yield Order.model_validate_json(path.read_bytes())
+            order = Order.model_validate_json(path.read_bytes())
+            if time.time() - order.sent < _STALE_SECONDS:
+                yield order
         with suppress(OSError):
             path.unlink()

@@ -38,10 +38,10 @@ async def test_a_failed_compile_is_logged_and_visitors_do_not_repeat_it(broken_c
     ("coordinator", "allowed"),
     [
         (None, "'self'"),
-        ("https://Beggar.example/hunt", "'self' https://beggar.example wss://beggar.example"),
-        ("http://127.0.0.1:8344", "'self' http://127.0.0.1:8344 ws://127.0.0.1:8344"),
-        ("http://[::1]:8344", "* ws: wss:"),
-        ("https://beggar.example; script-src *", "* ws: wss:"),
+        ("https://Beggar.example/hunt", "'self' https://beggar.example"),
+        ("http://127.0.0.1:8344", "'self' http://127.0.0.1:8344"),
+        ("http://[::1]:8344", "*"),
+        ("https://beggar.example; script-src *", "*"),
     ],
 )
 def test_the_page_may_connect_only_to_its_coordinator(coordinator, allowed):

@@ -6,12 +6,14 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
+from functools import partial
 from textwrap import shorten
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 from beggar.errors import BeggarError, InputError
 
+_GREETINGS_RETRIED = 3
 _CONNECT_SECONDS, _ANSWER_SECONDS = 5, 60
 
 
@@ -33,6 +35,15 @@ def brief(error: BaseException) -> str:
     return shorten(str(error), 300) or type(error).__name__
 
 
+def _connected(client_type: Callable[..., Any], address: str) -> Any:
+    """Dask fails an assertion if news for all clients, as when one leaves, comes along with its greeting."""
+    connect = partial(client_type, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    for _ in range(_GREETINGS_RETRIED):
+        with suppress(AssertionError):
+            return connect()
+    return connect()
+
+
 class Scheduler:
     def __init__(self, cluster: object) -> None:
         """`cluster` is an address, or a Dask client, which stays its owner's to close."""
@@ -47,9 +58,7 @@ class Scheduler:
         elif isinstance(cluster, str) and cluster.strip():  # given none, Dask would start a scheduler
             logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it repeats our errors
             try:
-                self._client = distributed.Client(
-                    cluster.strip(), timeout=_CONNECT_SECONDS, set_as_default=False
-                )
+                self._client = _connected(distributed.Client, cluster.strip())
             except (ValueError, TypeError) as error:
                 raise InputError(
                     f"cannot use {cluster!r:.80} as a cluster's address: {brief(error)}"
