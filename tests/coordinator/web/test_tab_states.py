@@ -131,3 +131,29 @@ def test_a_team_in_the_address_is_offered_and_joined_only_when_asked(coordinator
     press(tab, "Join the team")
     eventually(lambda: coordinator.sql("SELECT team FROM volunteers") == [("<b>Kłos & Co",)])
     expect(panel(tab)).not_to_contain_text("invited")
+
+
+HANGS_UP_AFTER = """async (messages) => {
+  const { Courier } = await import("./volunteer/courier.js"), { Link } = await import("./volunteer/link.js");
+  let link;
+  Link.prototype.connect = function () { (link = this).isOnline = true; };
+  Link.prototype.send = () => {};
+  const courier = new Courier("", "pin", { id: "id" }, () => {});
+  for (const unit of ["a", "b"]) courier.outbox.put(unit, "frame");
+  courier.call();
+  courier.post(["a", "b"]);
+  for (const [count, [type, fields]] of messages.entries()) {
+    await courier.received(type, fields, { changed: [] });
+    if (!link.isOnline) return count + 1;
+  }
+}"""
+
+
+def test_a_stopping_tab_waits_for_the_standing_of_a_credit_behind_that_of_a_hand_back(coordinator, tabs):
+    standing = "standing", {"name": "", "team": None}
+    receipts = (
+        ("receipt", {"unit": "a", "code": "handed_back"}),
+        ("receipt", {"unit": "b", "code": "credited"}),
+    )
+    messages = [("welcome", {"drop": []}), standing, *receipts, standing, standing]
+    assert tabs(coordinator.url).evaluate(HANGS_UP_AFTER, [list(each) for each in messages]) == len(messages)

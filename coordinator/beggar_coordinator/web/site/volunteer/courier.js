@@ -15,6 +15,8 @@ import { MAX_HELD_UNITS, REQUEST, signedFrame } from "./wire.js";
 
 const SHORTEST_WAIT = 0.1;
 const LONGEST_WAIT = 3600;
+// A standing follows every new receipt but these, whether or not it gives credit.
+const NEVER_JUDGED = ["unknown_unit", "not_yours"];
 
 export class Courier {
   /** Why the coordinator is out of reach, while the link keeps trying. */
@@ -196,7 +198,7 @@ export class Courier {
     if (!this.#sent.delete(unit)) return;
     this.outbox.remove(unit);
     this.unsent.delete(unit);
-    if (code === "credited" && !repeated) this.#standingsOwed += 1;
+    if (!(repeated || NEVER_JUDGED.includes(code))) this.#standingsOwed += 1;
     if (code !== "handed_back") this.lossReason = code === "credited" ? "" : reason;
   }
 
