@@ -35,6 +35,7 @@ def populate(home):
     home.mkdir()
     Key.load_or_create(home / "coordinator.key")
     project = Project(Setup(), Setup("knockout", 3), LOOPY, path=home / "beggar.db", unit_seconds=0.01)
+    project.store.run("UPDATE campaigns SET base_seed = id || '70000000000000000000'")  # so no test is lucky
     for number, name in enumerate(NAMES):
         project.now = FIRST_DAY + 86_400 * number
         machine = project.join(name=name, team=TEAMS[number % 2])
