@@ -60,6 +60,10 @@ class Conversation:
         self._next_request = 0.0
         self._next_reports: dict[str, float] = {}  # by the kind of question
 
+    @property
+    def awaits_unit(self) -> bool:
+        return self._unanswered_requests > 0
+
     def route(self) -> Route:
         current = self._settings.current
         return Route(Identity(self._home.key, self._home.machine, current.name, current.team), current.proxy)

@@ -72,7 +72,7 @@ class Volunteer:
 
     def fail(self, error: BaseException) -> None:
         self._error = self._error or error
-        self.stop()
+        self.stop_in_good_time()
 
     def stop_with(self, task: asyncio.Task[None]) -> None:
         """A done callback for each task that the volunteer cannot do without."""
@@ -204,7 +204,7 @@ class Volunteer:
         """Claim what was searched and free the rest. Offline, the work stays on disk for the next start."""
         deadline = time.monotonic() + self._hand_back_seconds
         while self.link.is_online and time.monotonic() < deadline:
-            if not (self.stock.units or self.notices.awaits_standing):
+            if not (self.stock.units or self.conversation.awaits_unit or self.notices.awaits_standing):
                 return
             self.stock.hand_back(self.stock.unfinished)
             await asyncio.sleep(0.01)

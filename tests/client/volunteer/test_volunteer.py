@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import threading
 import time
 from itertools import pairwise
 from queue import SimpleQueue
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from beggar.errors import BeggarError
 from beggar.protocol.codec import encode
 from beggar.protocol.keys import Key
-from beggar.protocol.messages import MAX_CANDIDATES, Receipt, Request, Result, seed_bytes
+from beggar.protocol.messages import MAX_CANDIDATES, Receipt, Request, Result, Wait, seed_bytes
 from beggar_client.network import retries
 from beggar_client.network.address import Address
 from beggar_client.network.connection import Identity, open_connection
@@ -242,3 +243,34 @@ def test_a_paused_client_hands_back_a_unit_whose_lease_has_run_out(processes):
         unit, result = results.get(timeout=PATIENCE)
         client.kill()
     assert (result.unit, result.count) == (unit.id, 0)
+
+
+async def test_a_unit_that_arrives_while_it_stops_is_handed_back(tmp_path):
+    asked, answer, results = threading.Event(), threading.Event(), SimpleQueue()
+
+    def script(peer):
+        said = peer.greet()
+        peer.expect(Request)
+        peer.expect(Request)
+        asked.set()
+        answer.wait(PATIENCE)
+        peer.send(unit := unit_for(said))
+        peer.send(Wait(seconds=60, reason=""))
+        results.put(peer.expect(Result).count)
+        peer.send(Receipt(unit=unit.id, credit=0, code="handed_back"))
+        peer.linger()
+
+    with scripted_coordinator(script) as url:
+        volunteer = Volunteer(Home(tmp_path), Layers([tmp_path / "settings.toml"]))
+        hand_back = volunteer._hand_back
+
+        async def hand_back_before_the_unit_comes():
+            asyncio.get_running_loop().call_soon(answer.set)
+            await hand_back()
+
+        volunteer._hand_back = hand_back_before_the_unit_comes
+        running = asyncio.create_task(volunteer.run(asyncio.sleep(0, Address.parse(url))))
+        await asyncio.to_thread(asked.wait, PATIENCE)
+        volunteer.stop_in_good_time()
+        await running
+        assert results.get_nowait() == 0
