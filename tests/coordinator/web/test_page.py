@@ -186,7 +186,8 @@ def test_who_found_it(page, sites, site):
     record = page.locator("tbody tr").first.locator(".credit")
     expect(record).to_have_text("Nessler 2022 published submitted by Ann (name unverified)")
     own = sites.api("games?submitted=false")["games"]
-    expect(page.locator("tr", has_text="project best").first).to_contain_text(own[0]["deal"])
+    best = next(game for game in own if (game["rules"], game["deck"]) == ("classic", "standard"))
+    expect(page.locator("tr", has_text="project best").first).to_contain_text(best["deal"])
     page.get_by_role("link", name="Volunteers' finds").click()
     shows(page, own)
     page.get_by_role("link", name="Submitted").click()
