@@ -2,6 +2,7 @@
 
 import unicodedata
 from math import inf
+from textwrap import shorten
 
 from charset_normalizer import from_bytes
 
@@ -44,6 +45,11 @@ def harmless(text: str) -> str:
             c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in hidden
         )
     return " ".join(text.split()) if any(map(_is_visible, text)) else ""
+
+
+def brief(error: BaseException) -> str:
+    """An error as one short line, or its type's name if it has no text."""
+    return shorten(str(error), 300) or type(error).__name__
 
 
 def counted(number: int, noun: str) -> str:

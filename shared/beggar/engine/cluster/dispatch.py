@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 
 import beggar
 from beggar.engine.cluster import tasks
-from beggar.engine.cluster.scheduler import Scheduler, brief
+from beggar.engine.cluster.scheduler import Scheduler
 from beggar.engine.search.slices import Slices
 from beggar.errors import InputError
-from beggar.text import counted, harmless
+from beggar.text import brief, counted, harmless
 
 log = logging.getLogger(__name__)
 

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
-from textwrap import shorten
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 from beggar.errors import BeggarError, InputError
+from beggar.text import brief
 
 _GREETINGS_RETRIED = 3
 _CONNECT_SECONDS, _ANSWER_SECONDS = 5, 60
@@ -29,10 +29,6 @@ class _Call(NamedTuple):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.function, self.arguments
-
-
-def brief(error: BaseException) -> str:
-    return shorten(str(error), 300) or type(error).__name__
 
 
 def _connected(client_type: Callable[..., Any], address: str) -> Any:

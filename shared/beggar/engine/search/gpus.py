@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import chain
-from textwrap import shorten
 from typing import NamedTuple
 
 from beggar.engine.search import selftest
@@ -17,6 +16,7 @@ from beggar.engine.search.searcher import SieveSearcher
 from beggar.engine.sieves.interface import NoDeviceError
 from beggar.errors import BeggarError, InputError
 from beggar.game.rules import Setup
+from beggar.text import brief
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +44,12 @@ class _Tested(NamedTuple):
     absence: str = ""  # why none is
 
 
-def _brief(error: Exception) -> str:
-    return shorten(str(error), 300) or type(error).__name__
-
-
 @cache
 def _tested(engine: Engine, setup: Setup) -> _Tested:
     try:
         openers = engine.sieves.openers(setup)
     except NoDeviceError as reason:
-        return _Tested(absence=_brief(reason))
+        return _Tested(absence=brief(reason))
     passed, faults = [], []
     for sieve in (opened() for opened in openers):
         gpu = SieveSearcher.of(engine, setup, sieve)
@@ -63,7 +59,7 @@ def _tested(engine: Engine, setup: Setup) -> _Tested:
                 continue
             fault = "it gave a wrong answer"
         except (BeggarError, OSError) as error:
-            fault = _brief(error)
+            fault = brief(error)
         faults.append(f"{gpu.name} failed the {engine.name} engine's self-test ({fault})")
         sieve.release()
     return _Tested(tuple(passed), tuple(faults))
